@@ -1,0 +1,1 @@
+"""See how diffusion on a graph works, and train a diffusion-convolutional network on it."""

@@ -1,0 +1,90 @@
+"""Diffusion on a graph (Atwood and Towsley, "Diffusion-Convolutional Neural Networks", 2016).
+
+    K[i, h, j]  = (P^h)[i, j]                  how strongly node i hears node j after h hops
+    PX[i, h, f] = Σ_j K[i, h, j] · X[j, f]     feature f as node i hears it after h hops
+
+K has N × (H+1) × N entries, so it is never built whole: everything here is H sparse products.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features import Matrix, dense
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task, position_of
+
+
+def transition_matrix(A: sparse.csr_array, normalization: str) -> sparse.csr_array:
+    """P, one hop of diffusion. A[i, j] is the weight of the edge i → j."""
+    if normalization == "random-walk":
+        A = A + sparse.diags_array((A.sum(axis=1) == 0).astype(float))  # a node with no way out keeps its walker
+        return sparse.csr_array(A / A.sum(axis=1)[:, None])
+    if normalization == "degree-plus-one":
+        return sparse.csr_array(A / (A.sum(axis=0) + 1))
+    A = A + sparse.eye_array(A.shape[0])
+    root = np.sqrt(A.sum(axis=1))
+    return sparse.csr_array(A / root[:, None] / root)
+
+
+def diffuse(P: sparse.sparray, X: Matrix, hops: int) -> Iterator[Matrix]:
+    """Yield X, P·X, P²·X, … up to P^hops·X."""
+    yield X
+    for _ in range(hops):
+        if isinstance(X, sparse.sparray) and X.nnz > 0.02 * X.shape[0] * X.shape[1]:
+            X = X.toarray()  # each hop fills X in, and past this point the dense product is the faster one
+        X = P @ X
+        yield X
+
+
+class Diffusion:
+    """K and P·X of a graph, on raw feature values. Rows are in the order of `graph.node_ids`.
+
+    Further keywords are settings, such as `task="edge"`, which appends a row for each edge.
+    """
+
+    def __init__(self, graph: Graph, hops: int = 2, normalization: str = "random-walk", **settings: Any) -> None:
+        self.task = Task(graph, Settings(hops=hops, normalization=normalization, **settings))
+        self.hops = self.task.settings.hops
+
+    @classmethod
+    def of(cls, graph: Graph, settings: Settings) -> "Diffusion":
+        return cls(graph, **vars(settings))
+
+    @property
+    def P(self) -> sparse.csr_array:
+        task, normalization = self.task, self.task.settings.normalization
+        key = ("P", normalization, task.augmented)
+        return task.graph.edges.remember(key, lambda: transition_matrix(task.adjacency, normalization))
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.task.feature_names
+
+    def kernel(self, node: str) -> np.ndarray:
+        """K[node], of shape (H+1, N)."""
+        start = np.zeros(self.task.row_count)
+        start[position_of(node, self.task.row_ids, "node")] = 1
+        return self.kernel_from(start)
+
+    def kernel_from(self, start: np.ndarray) -> np.ndarray:
+        """start · P^h for each hop: the kernel of any mix of nodes, such as a pooled graph."""
+        return np.stack(list(diffuse(self.P.T, start, self.hops)))
+
+    def feature(self, name: str) -> np.ndarray:
+        """PX[:, :, f] for one feature, of shape (H+1, N)."""
+        if name not in self.feature_names:
+            raise GraphError(f'There is no feature "{name}". Choose one of feature_names.')
+        return np.stack(list(diffuse(self.P, self.task.column(self.feature_names.index(name)), self.hops)))
+
+    def features(self) -> np.ndarray:
+        """All of PX, of shape (N, H+1, F)."""
+        X = self.task.X
+        PX = np.empty((self.hops + 1, *X.shape))
+        for hop, values in enumerate(diffuse(self.P, X, self.hops)):
+            PX[hop] = dense(values)
+        return PX.transpose(1, 0, 2)

@@ -1,0 +1,149 @@
+"""Immutable tables of nodes, edges and whole graphs, with the role that each column plays."""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dcnn_viz.core.features import Features, encode
+
+T = TypeVar("T")
+
+PARTS = ("train", "validation", "test")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """Rows with attributes. A column holds numbers, or text of dtype "str"; NaN marks a gap in either.
+
+    Derived values are cached on the table, so every version of an edited graph that shares it shares them.
+    """
+
+    frame: pd.DataFrame  # nodes and graphs are indexed by their text ids, edges by position
+    label: str | None = None  # the text column that holds the class
+    features: tuple[str, ...] = ()
+    name: str | None = None  # the text column that is shown in place of the id
+    split: str | None = None  # a text column whose values are in PARTS
+    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.label in self.features:
+            object.__setattr__(self, "features", tuple(name for name in self.features if name != self.label))
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the caches behind when a table goes to the worker."""
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"_memo": {}}
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Cache a value that depends on this table alone. Keys come from a small fixed set, which bounds the cache."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return self._memo[key]
+
+    @cached_property
+    def encoded(self) -> Features:
+        return encode(self.frame, self.features)
+
+    @cached_property
+    def display_names(self) -> pd.Index:
+        ids = self.frame.index
+        return ids if self.name is None else pd.Index(self.frame[self.name].fillna(ids.to_series()))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Class names in sorted order, numbers by value."""
+        return self._coded_labels[0]
+
+    @property
+    def class_codes(self) -> np.ndarray:
+        """Each row's position in `classes`, or -1 where it has no label."""
+        return self._coded_labels[1]
+
+    @cached_property
+    def _coded_labels(self) -> tuple[tuple[str, ...], np.ndarray]:
+        if self.label is None:
+            return (), np.full(len(self), -1)
+        labels = self.frame[self.label]
+        classes = sorted(labels.dropna().unique(), key=lambda name: (len(name) if name.isdigit() else np.inf, name))
+        return tuple(classes), pd.Index(classes, dtype="str").get_indexer(labels)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for tables of equal content and roles."""
+        digest = hashlib.sha256(repr(self.frame.columns.tolist()).encode())
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if each.init and value is not self.frame:
+                digest.update(value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode())
+        digest.update(np.ascontiguousarray(self.frame.select_dtypes("number").to_numpy()))
+        digest.update(pd.util.hash_pandas_object(self.frame.select_dtypes(exclude="number")).to_numpy())
+        return digest.hexdigest()[:24]
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held, caches included."""
+        own = self.remember("frame bytes", lambda: _frame_bytes(self.frame))
+        return own + sum(map(_array_bytes, [*self._memo.values(), *vars(self).values()]))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Edges(Table):
+    """One row for each edge as it was listed, repeats included."""
+
+    ends: np.ndarray  # M × 2: the node rows of each source and target
+    node_count: int
+    directed: bool = False
+    weight: str | None = None  # a column of finite numbers, none negative
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "ends", np.ascontiguousarray(self.ends, dtype=np.int32).reshape(-1, 2))
+        if self.weight == self.label:
+            object.__setattr__(self, "weight", None)
+
+    @property
+    def weights(self) -> np.ndarray:
+        return np.ones(len(self)) if self.weight is None else self.frame[self.weight].to_numpy(np.float64)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """A[i, j] is the weight of i → j, and a self-loop counts once.
+
+        Repeated rows add up, but an undirected pair listed both ways with equal weights is one edge.
+        Without a weight column every entry is 0 or 1.
+        """
+        A = sparse.csr_array((self.weights, tuple(self.ends.T)), shape=(self.node_count, self.node_count))
+        if not self.directed:
+            A = A.maximum(A.T) if self.weight is None else A + A.T.multiply(A != A.T)
+        A.eliminate_zeros()
+        if self.weight is None:
+            A.data[:] = 1
+        return A
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """A number for each row that is equal for rows joining the same two nodes, in either direction."""
+        return self.ends.min(axis=1).astype(np.int64) * self.node_count + self.ends.max(axis=1)
+
+
+def _frame_bytes(frame: pd.DataFrame) -> int:
+    # memory_usage visits columns one by one, which is slow on thousands of number columns.
+    numbers = frame.select_dtypes("number")
+    cells = len(frame) * sum(dtype.itemsize for dtype in numbers.dtypes)
+    return cells + int(frame.select_dtypes(exclude="number").memory_usage().sum())
+
+
+def _array_bytes(value: object) -> int:
+    if isinstance(value, sparse.csr_array):
+        return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
+    if isinstance(value, tuple) and not all(isinstance(part, str) for part in value[:1]):
+        return sum(map(_array_bytes, value))
+    return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 0)

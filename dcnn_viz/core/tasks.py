@@ -1,0 +1,191 @@
+"""What is classified: nodes, edges or whole graphs.
+
+Every task is a matrix A to diffuse on, features X for its rows, and a readout R that turns rows into examples:
+
+    examples[:, h, :] = R · P^h · X
+
+The rows are the graph's nodes, followed by its edges where those become nodes too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features import Matrix, dense, side_by_side
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.structure import STRUCTURAL, structural_values
+from dcnn_viz.core.table import Edges, Table
+
+NODE_COLUMNS, EDGE_COLUMNS = "node columns", "edge columns"
+
+
+class Block(NamedTuple):
+    """Neighbouring columns of X that come from one source."""
+
+    source: str  # NODE_COLUMNS, EDGE_COLUMNS or a key of STRUCTURAL
+    names: tuple[str, ...]
+
+
+def available_tasks(graph: Graph) -> tuple[str, ...]:
+    """The tasks that the data allows, the default first."""
+    allowed = {"graph": graph.members is not None, "node": graph.members is None or graph.nodes.label is not None}
+    allowed["edge"] = graph.edges.label is not None
+    return tuple(kind for kind, is_allowed in allowed.items() if is_allowed)
+
+
+def augmented_adjacency(edges: Edges) -> sparse.csr_array:
+    """A' = [[A, Bᵀ], [B, 0]], with A taken as 0/1 and B the unsigned M × N incidence matrix."""
+    rows = np.repeat(np.arange(len(edges), dtype=np.int32), 2)
+    B = sparse.csr_array((np.ones(len(rows)), (rows, edges.ends.ravel())), (len(edges), edges.node_count)).sign()
+    return sparse.block_array([[edges.adjacency.sign(), B.T], [B, None]], format="csr")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    graph: Graph
+    settings: Settings
+
+    def __post_init__(self) -> None:
+        if self.kind == "graph" and self.graph.members is None:
+            raise GraphError("Only a collection has whole graphs to classify. Read one with read_collection.")
+
+    @property
+    def kind(self) -> str:
+        return self.settings.task or available_tasks(self.graph)[0]
+
+    @property
+    def augmented(self) -> bool:
+        """Whether edges are nodes too."""
+        return self.kind == "edge" or (self.settings.edge_features and bool(self.graph.edges.features))
+
+    @property
+    def adjacency(self) -> sparse.csr_array:
+        edges = self.graph.edges
+        return edges.remember("augmented", lambda: augmented_adjacency(edges)) if self.augmented else edges.adjacency
+
+    @property
+    def row_count(self) -> int:
+        return len(self.graph.nodes) + (len(self.graph.edges) if self.augmented else 0)
+
+    @cached_property
+    def row_ids(self) -> pd.Index:
+        ids = self.graph.nodes.frame.index
+        return ids.append(self._edge_names(ids)) if self.augmented else ids
+
+    @cached_property
+    def row_names(self) -> pd.Index:
+        """What the page calls each row."""
+        if self.graph.nodes.name is None:
+            return self.row_ids
+        names = self.graph.nodes.display_names
+        return names.append(self._edge_names(names)) if self.augmented else names
+
+    def _edge_names(self, node_names: pd.Index) -> pd.Index:
+        """Like "a – b", with a count on the rows that repeat one."""
+        sources, targets = self.graph.edges.ends.T
+        names = pd.Series(node_names[sources] + (" → " if self.graph.directed else " – ") + node_names[targets])
+        repeat = names.groupby(names, sort=False).cumcount() + names.isin(node_names)
+        return pd.Index(names.where(repeat == 0, names + " #" + (repeat + 1).astype("str")), dtype="str")
+
+    @property
+    def table(self) -> Table:
+        """One row for each example, with its label."""
+        if self.kind == "graph" and self.graph.members is not None:
+            return self.graph.members
+        return self.graph.edges if self.kind == "edge" else self.graph.nodes
+
+    @property
+    def example_ids(self) -> pd.Index:
+        return self.row_ids[len(self.graph.nodes) :] if self.kind == "edge" else self.table.frame.index
+
+    @property
+    def example_names(self) -> pd.Index:
+        return self.row_names[len(self.graph.nodes) :] if self.kind == "edge" else self.table.display_names
+
+    @cached_property
+    def example_of_row(self) -> np.ndarray:
+        """The example that each row is or belongs to, or -1."""
+        examples = np.full(self.row_count, -1)
+        first = len(self.graph.nodes) if self.kind == "edge" else 0
+        owners = self.graph.membership if self.kind == "graph" else None
+        if owners is None:
+            owners = np.arange(len(self.table))
+        examples[first : first + len(owners)] = owners
+        return examples
+
+    @cached_property
+    def readout(self) -> sparse.csr_array:
+        """R, examples × rows: it picks one row, or pools the nodes of one graph."""
+        rows = np.flatnonzero(self.example_of_row >= 0)
+        examples = self.example_of_row[rows]
+        share = 1 / np.bincount(examples)[examples] if self.settings.pooling == "mean" else np.ones(len(rows))
+        return sparse.csr_array((share, (examples, rows)), (len(self.table), self.row_count))
+
+    @property
+    def structure(self) -> tuple[str, ...]:
+        """The structural groups that are on: the visitor's choice, or else what suits the data."""
+        has_columns = bool(self.graph.nodes.features)
+        if self.settings.structure is not None and (self.settings.structure or has_columns):
+            return self.settings.structure
+        if self.graph.members is not None:
+            return ("degree-bins",)
+        if has_columns:
+            return () if self.kind == "node" else ("degree-bins",)
+        return ("degree", "spectral")
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        blocks = [Block(NODE_COLUMNS, self.graph.nodes.encoded.names)]
+        blocks += [Block(group, STRUCTURAL[group].names(self.graph.edges)) for group in self.structure]
+        if self.augmented:
+            blocks.append(Block(EDGE_COLUMNS, tuple(f"edge {name}" for name in self.graph.edges.encoded.names)))
+        return tuple(block for block in blocks if block.names)
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(name for block in self.blocks for name in block.names)
+
+    def block_values(self, block: Block) -> Matrix:
+        """Raw values, with a row for each node, or for each edge in the case of EDGE_COLUMNS."""
+        if block.source in STRUCTURAL:
+            return structural_values(self.graph.edges, block.source)
+        return (self.graph.edges if block.source == EDGE_COLUMNS else self.graph.nodes).encoded.values
+
+    def pad(self, block: Block, values: Matrix) -> Matrix:
+        """Extend a block to every row: node features are 0 on edges, and edge features are 0 on nodes."""
+        if not self.augmented:
+            return values
+        zeros = sparse.csr_array((self.row_count - values.shape[0], values.shape[1]))
+        parts = [zeros, sparse.csr_array(values)]
+        return sparse.vstack(parts if block.source == EDGE_COLUMNS else parts[::-1], format="csr")
+
+    def stack(self, values: Sequence[Matrix]) -> Matrix:
+        """X from one matrix for each block, raw or scaled."""
+        return side_by_side([self.pad(block, part) for block, part in zip(self.blocks, values, strict=True)])
+
+    @cached_property
+    def X(self) -> Matrix:
+        """The raw features, rows × F."""
+        return self.stack([self.block_values(block) for block in self.blocks])
+
+    def column(self, feature: int) -> np.ndarray:
+        """One column of X, without computing the other blocks."""
+        for block in self.blocks:
+            if feature < len(block.names):
+                return dense(self.pad(block, self.block_values(block)[:, [feature]])).ravel()
+            feature -= len(block.names)
+        raise IndexError(feature)
+
+
+def position_of(wanted: object, ids: pd.Index, what: str) -> int:
+    try:
+        return ids.get_loc(str(wanted))
+    except KeyError:
+        raise GraphError(f'There is no {what} "{wanted}". Check the spelling of its id.') from None
