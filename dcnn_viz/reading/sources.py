@@ -1,0 +1,8 @@
+"""A file as it was handed over."""
+
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    name: str
+    data: bytes
