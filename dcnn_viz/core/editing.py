@@ -1,0 +1,233 @@
+"""Each edit is a function from a Graph to a new Graph, so undo is a list. Bad values raise GraphError."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features import typical
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.layout import free_spot
+from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit
+from dcnn_viz.core.table import Table
+
+Rows = Sequence[int] | np.ndarray
+
+TABLE_OF_TASK = {"node": "nodes", "edge": "edges", "graph": "members"}
+LARGEST_NUMBER = 1e30
+
+
+def first_free_number(graph: Graph) -> int:
+    """No node has this number, or a larger one of up to twelve digits, as its id."""
+    ids = graph.nodes.frame.index
+    numbers = ids[ids.str.fullmatch("[0-9]{1,12}")]
+    return int(numbers.astype("int64").max()) + 1 if len(numbers) else 0
+
+
+def add_node(graph: Graph, node_id: str, position: Sequence[float] | None = None, beside: str | None = None) -> Graph:
+    """The node is unlabelled, with typical features. In a collection it joins the graph of node `beside`."""
+    frame = _with_typical_row(graph.nodes, _unused_id(graph, node_id))
+    neighbour = None if beside is None else graph.row_of(beside)
+    positions, membership = graph.positions, graph.membership
+    if positions is not None:
+        spot = position or free_spot(positions, None if neighbour is None else positions[neighbour])
+        positions = np.vstack([positions, spot])
+    if membership is not None:
+        membership = np.append(membership, membership[neighbour or 0] if len(membership) else 0)
+    nodes, edges = replace(graph.nodes, frame=frame), replace(graph.edges, node_count=len(frame))
+    return replace(graph, nodes=nodes, edges=edges, positions=positions, membership=membership)
+
+
+def remove_nodes(graph: Graph, node_ids: Sequence[str]) -> Graph:
+    """Their edges go too, and so does a member of a collection that is left with no node."""
+    kept = np.ones(len(graph.nodes), bool)
+    kept[[graph.row_of(node_id) for node_id in node_ids]] = False
+    edges = remove_edges(graph, np.flatnonzero(~kept[graph.edges.ends].all(axis=1))).edges
+    members, membership = graph.members, graph.membership
+    if members is not None and membership is not None:
+        left, membership = np.unique(membership[kept], return_inverse=True)
+        members = replace(members, frame=members.frame.iloc[left])
+    return replace(
+        graph,
+        nodes=replace(graph.nodes, frame=graph.nodes.frame[kept]),
+        edges=replace(edges, ends=(np.cumsum(kept) - 1)[edges.ends], node_count=int(kept.sum())),
+        positions=None if graph.positions is None else graph.positions[kept],
+        members=members,
+        membership=membership,
+    )
+
+
+def rename_node(graph: Graph, node_id: str, new_id: str) -> Graph:
+    frame = graph.nodes.frame.rename(index={node_id: _unused_id(graph, new_id)})
+    return replace(graph, nodes=replace(graph.nodes, frame=frame))
+
+
+def move_node(graph: Graph, node_id: str, position: Sequence[float]) -> Graph:
+    positions = np.full((len(graph.nodes), 2), np.nan) if graph.positions is None else graph.positions.copy()
+    positions[graph.row_of(node_id)] = [_number(value, "A position") for value in position]
+    return replace(graph, positions=positions)
+
+
+def add_edge(graph: Graph, source: str, target: str) -> Graph:
+    """The edge has weight 1. An end that does not exist yet is added."""
+    graph = _with_ends(graph, source, target)
+    if len(edge_rows(graph, source, target)):
+        raise GraphError(f'"{source}" and "{target}" are linked already. Change the weight of that edge instead.')
+    edges = graph.edges
+    frame = _with_typical_row(edges, len(edges))
+    if edges.weight is not None:
+        frame[edges.weight] = np.append(edges.weights, 1.0)
+    ends = np.vstack([edges.ends, [graph.row_of(source), graph.row_of(target)]])
+    return replace(graph, edges=replace(edges, frame=frame, ends=ends))
+
+
+def reconnect_edge(graph: Graph, row: int, source: str, target: str) -> Graph:
+    graph = _with_ends(graph, source, target)
+    ends = graph.edges.ends.copy()
+    ends[row] = graph.row_of(source), graph.row_of(target)
+    return replace(graph, edges=replace(graph.edges, ends=ends))
+
+
+def remove_edges(graph: Graph, rows: Rows) -> Graph:
+    kept = np.ones(len(graph.edges), bool)
+    kept[rows] = False
+    frame = graph.edges.frame[kept].reset_index(drop=True)
+    return replace(graph, edges=replace(graph.edges, frame=frame, ends=graph.edges.ends[kept]))
+
+
+def edge_rows(graph: Graph, source: str, target: str) -> np.ndarray:
+    """The rows that make up one edge of A."""
+    (sources, targets), u, v = graph.edges.ends.T, graph.row_of(source), graph.row_of(target)
+    forward = (sources == u) & (targets == v)
+    return np.flatnonzero(forward if graph.directed else forward | ((sources == v) & (targets == u)))
+
+
+def set_weights(graph: Graph, rows: Rows, weights: Sequence[object]) -> Graph:
+    numbers = [_number(weight, "A weight") for weight in weights]
+    if min(numbers, default=0) < 0:
+        raise GraphError("A weight cannot be negative. Use 0 or more.")
+    edges = graph.edges
+    values = row_weights(graph).copy()
+    values[rows] = numbers
+    column = edges.weight or _unused_column(edges, "weight")
+    return replace(graph, edges=replace(edges, frame=edges.frame.assign(**{column: values}), weight=column))
+
+
+def row_weights(graph: Graph) -> np.ndarray:
+    """Weights that give the present A. Repeats of an unweighted row count 0, or they would add up once weighted."""
+    if graph.edges.weight is not None:
+        return graph.edges.weights
+    return (~pd.DataFrame(graph.edges.ends).duplicated()).to_numpy(float)
+
+
+def set_edge_weight(graph: Graph, source: str, target: str, weight: object) -> Graph:
+    """Set one entry of A: the first of its rows takes the whole weight."""
+    rows = edge_rows(graph, source, target)
+    return set_weights(graph, rows, [weight if row == rows[0] else 0 for row in rows])
+
+
+def set_directed(graph: Graph, directed: bool) -> Graph:
+    return replace(graph, edges=replace(graph.edges, directed=directed))
+
+
+def set_cells(graph: Graph, kind: str, rows: Rows, column: str, value: object) -> Graph:
+    """Set one column of some nodes, edges or graphs. None or blank text clears it."""
+    table = getattr(graph, TABLE_OF_TASK[kind])
+    cells = table.frame[column]
+    is_blank = value is None or not str(value).strip()
+    if pd.api.types.is_numeric_dtype(cells):
+        cells, cell = cells.astype(float), np.nan if is_blank else _number(value, f'A value of "{column}"')
+    else:
+        cells, cell = cells.copy(), np.nan if is_blank else str(value).strip()  # type: ignore[assignment]
+    cells.iloc[rows] = cell
+    table = replace(table, frame=_with_column(table, column, cells))
+    check_limit(len(table.classes), MAX_CLASSES, "classes")
+    return _with_table(graph, kind, table)
+
+
+def set_label(graph: Graph, kind: str, rows: Rows, label: str | None) -> Graph:
+    table = getattr(graph, TABLE_OF_TASK[kind])
+    if table.label is None:
+        column = _unused_column(table, "class")
+        frame = _with_column(table, column, pd.Series(index=table.frame.index, dtype="str"))
+        table = replace(table, frame=frame, label=column)
+    return set_cells(_with_table(graph, kind, table), kind, rows, table.label, label)
+
+
+def add_feature(graph: Graph, name: str) -> Graph:
+    """A number column of zeros for the nodes."""
+    nodes, name = graph.nodes, name.strip()
+    if not name or name in nodes.frame or name.lower().startswith("dcnn_"):
+        raise GraphError('Give the feature a name that no other column has and that does not start with "dcnn_".')
+    check_limit(len(nodes.features) + 1, MAX_FEATURES, "features")
+    frame = _with_column(nodes, name, pd.Series(0.0, nodes.frame.index))
+    return replace(graph, nodes=replace(nodes, frame=frame, features=(*nodes.features, name)))
+
+
+def remove_feature(graph: Graph, name: str) -> Graph:
+    features = tuple(each for each in graph.nodes.features if each != name)
+    return replace(graph, nodes=replace(graph.nodes, frame=graph.nodes.frame.drop(columns=name), features=features))
+
+
+def _with_ends(graph: Graph, source: str, target: str) -> Graph:
+    for end, other in ((source, target), (target, source)):
+        if end not in graph.nodes.frame.index:
+            graph = add_node(graph, end, beside=other if other in graph.nodes.frame.index else None)
+    if graph.membership is not None and len({graph.membership[graph.row_of(end)] for end in (source, target)}) > 1:
+        raise GraphError(f'"{source}" and "{target}" are in different graphs. Link nodes of one graph.')
+    return graph
+
+
+def _with_table(graph: Graph, kind: str, table: Any) -> Graph:
+    return replace(graph, **{TABLE_OF_TASK[kind]: table})
+
+
+def _with_column(table: Table, name: str, cells: pd.Series) -> pd.DataFrame:
+    frame = table.frame.copy(deep=False)
+    frame[name] = cells
+    return frame
+
+
+def _with_typical_row(table: Table, index: object) -> pd.DataFrame:
+    """Number features get their median and text features their commonest value; the other cells stay empty."""
+    frame = table.frame
+    numbers = frame.select_dtypes("number")
+    if len(frame) and numbers.notna().all(axis=None):
+        medians = np.quantile(numbers.to_numpy(), 0.5, axis=0, method="lower")
+    else:
+        medians = np.array([typical(column) for column in numbers.to_numpy(float).T])
+    texts = {
+        name: next(iter(frame[name].mode()), None) if name in table.features else None
+        for name in frame.columns.difference(numbers.columns)
+    }
+    row = [pd.DataFrame([medians], [index], numbers.columns), pd.DataFrame(texts, [index], dtype="str")]
+    return pd.concat([frame, pd.concat(row, axis=1)[frame.columns]])
+
+
+def _unused_id(graph: Graph, node_id: str) -> str:
+    if not node_id.strip():
+        raise GraphError("A node needs an id. Type one.")
+    if node_id in graph.nodes.frame.index:
+        raise GraphError(f'There is a node "{node_id}" already. Choose another id.')
+    return node_id
+
+
+def _unused_column(table: Table, name: str) -> str:
+    return (
+        name if name not in table.frame else next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in table.frame)
+    )
+
+
+def _number(value: Any, what: str) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not abs(number) <= LARGEST_NUMBER:
+        raise GraphError(f'{what} must be a number of ordinary size, not "{value}".')
+    return number
