@@ -4,10 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from dcnn_viz.core.spectrum import spectral_coordinates
 from dcnn_viz.core.table import Edges
 
 DEGREE_BINS = 6
+FEWEST_AXES, MOST_AXES = 4, 64
 
 
 class Structural(NamedTuple):
@@ -17,25 +20,20 @@ class Structural(NamedTuple):
     meaning: str
     names: Callable[[Edges], tuple[str, ...]]
     values: Callable[[Edges], np.ndarray]
+    local: bool = True  # an edit changes the values of the nodes it touches, and of no others
+
+
+def links(edges: Edges) -> sparse.csr_array:
+    """A without its directions."""
+    return sparse.csr_array(edges.adjacency + edges.adjacency.T) if edges.directed else edges.adjacency
 
 
 def _degrees(edges: Edges) -> np.ndarray:
-    return np.diff((edges.adjacency + edges.adjacency.T).tocsr().indptr)
+    return np.diff(links(edges).indptr)
 
 
-def _spectral_count(edges: Edges) -> int:
-    return min(64, max(edges.node_count // 8, 4))
-
-
-def _spectral(edges: Edges) -> np.ndarray:
-    A = edges.adjacency + edges.adjacency.T
-    degree = A.sum(axis=1)
-    scale = 1 / np.sqrt(np.maximum(degree + degree.mean(), 1e-12))[:, None]
-    count = _spectral_count(edges)
-    basis = np.random.default_rng(0).normal(size=(edges.node_count, count))
-    for _ in range(30):
-        basis = np.linalg.qr(basis + scale * (A @ (scale * basis)))[0]
-    return np.pad(basis, ((0, 0), (0, count - basis.shape[1])))
+def _axis_count(edges: Edges) -> int:
+    return min(MOST_AXES, max(edges.node_count // 8, FEWEST_AXES))
 
 
 STRUCTURAL = {
@@ -54,8 +52,9 @@ STRUCTURAL = {
     "spectral": Structural(
         "Community axes",
         "Spectral coordinates: nodes of one community get similar values.",
-        lambda edges: tuple(f"community axis {axis + 1}" for axis in range(_spectral_count(edges))),
-        _spectral,
+        lambda edges: tuple(f"community axis {axis + 1}" for axis in range(_axis_count(edges))),
+        lambda edges: spectral_coordinates(links(edges), _axis_count(edges)),
+        local=False,
     ),
 }
 
