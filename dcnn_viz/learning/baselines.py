@@ -1,0 +1,95 @@
+"""The methods that a DCNN is compared with. Each learns from the training labels and is tuned on validation."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dcnn_viz.core.diffusion import transition_matrix
+from dcnn_viz.core.features import Matrix
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.learning import crf
+from dcnn_viz.learning.splits import TRAIN, VALIDATION
+
+INVERSE_PENALTIES = (0.01, 0.1, 1, 10, 100)
+SPREADS, SPREAD_ROUNDS = (0.5, 0.8, 0.95), 30
+COUPLINGS = (0.25, 0.5, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Baselines:
+    """Every method returns probabilities, examples × C."""
+
+    task: Task
+    own_features: Matrix  # examples × F, scaled and not diffused
+    parts: np.ndarray
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """The class of each training example, and -1 for all others."""
+        return np.where(self.parts == TRAIN, self.task.table.class_codes, -1)
+
+    @cached_property
+    def one_hot(self) -> np.ndarray:
+        return (self.known[:, None] == np.arange(len(self.task.table.classes))).astype(np.float32)
+
+    def majority(self) -> np.ndarray:
+        return np.broadcast_to(self.one_hot.sum(axis=0) / self.one_hot.sum(), self.one_hot.shape)
+
+    def features_only(self) -> np.ndarray:
+        return self._regression
+
+    def label_propagation(self) -> np.ndarray:
+        return self._best(self._propagations())
+
+    def crf(self) -> np.ndarray:
+        return self._best(self._fields())
+
+    def _best(self, candidates: Iterable[np.ndarray]) -> np.ndarray:
+        rows = self.parts == (VALIDATION if (self.parts == VALIDATION).any() else TRAIN)
+        truth = self.task.table.class_codes[rows]
+        return max(candidates, key=lambda probabilities: np.mean(probabilities[rows].argmax(axis=1) == truth))
+
+    @cached_property
+    def _regression(self) -> np.ndarray:
+        if len(np.unique(self.known[self.known >= 0])) < 2:
+            return self.majority()
+        return self._best(map(self._logistic, INVERSE_PENALTIES))
+
+    def _logistic(self, inverse_penalty: float) -> np.ndarray:
+        from sklearn.linear_model import LogisticRegression
+
+        rows = np.flatnonzero(self.known >= 0)
+        # A fit that stops short, or has nearly as many classes as examples, is still a candidate for validation.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            model = LogisticRegression(C=inverse_penalty, max_iter=200).fit(self.own_features[rows], self.known[rows])
+        probabilities = np.zeros_like(self.one_hot)
+        probabilities[:, model.classes_] = model.predict_proba(self.own_features)
+        return probabilities
+
+    def _propagations(self) -> Iterator[np.ndarray]:
+        """Label spreading (Zhou and others, 2004), and the harmonic method (Zhu and others, 2003).
+
+        NetworkX has both, but for its own graph objects only, and returns no probabilities.
+        """
+        A, R = self.task.adjacency, self.task.readout.astype(np.float32)
+        seeds = R.T @ self.one_hot
+        S, P = (transition_matrix(A + A.T, name).astype(np.float32) for name in ("symmetric", "random-walk"))
+        free = 1 - seeds.sum(axis=1, keepdims=True)
+        for operator, share in [*((S, spread) for spread in SPREADS), (P, free)]:
+            votes = seeds
+            for _ in range(SPREAD_ROUNDS):
+                votes = share * (operator @ votes) + seeds
+            votes = R @ votes + 1e-20 * self.majority()  # where no label arrives, the commonest class wins
+            yield votes / votes.sum(axis=1, keepdims=True)
+
+    def _fields(self) -> Iterator[np.ndarray]:
+        """The regression gives the unary terms, training nodes are clamped, and their links give the pairwise ones."""
+        pairs, class_count = crf.linked_pairs(self.task.graph.adjacency), self.one_hot.shape[1]
+        unary = np.where(self.known[:, None] >= 0, self.one_hot, self._regression)
+        yield unary
+        for affinity in (crf.affinity(pairs, self.known, class_count), np.exp(2 * np.eye(class_count))):
+            for coupling in COUPLINGS:
+                yield crf.marginals(pairs, unary, affinity**coupling)

@@ -1,0 +1,51 @@
+"""The diffusion-convolutional network (Atwood and Towsley, 2016), in TensorFlow and Keras.
+
+    Z      = tanh(Wc ⊙ PX)       one weight for each hop and feature, however many nodes there are
+    scores = Z · Wd + bias       one dense layer
+    P(y)   = softmax(scores)
+
+PX is examples × (H+1) × F, Wc is (H+1) × F, and Wd is (H+1) × F × C.
+"""
+
+import keras
+import tensorflow as tf
+
+from dcnn_viz.learning.weights import Weights
+
+
+def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+    """The network as a function of its weights, with hops and features flattened into one axis.
+
+    Weights are arguments, so one traced training step serves graphs of every size.
+    """
+    Z = tf.tanh(Wc * PX)
+    return Z @ Wd + bias
+
+
+def keras_model(weights: Weights) -> keras.Model:
+    """The same network from stock Keras layers, so that a saved copy loads anywhere."""
+    shape = weights.Wc.shape
+    model = keras.Sequential(
+        [
+            keras.Input(shape, name="PX"),
+            keras.layers.EinsumDense("nhf,hf->nhf", shape, activation="tanh", name="diffusion_convolution"),
+            keras.layers.Flatten(name="Z"),
+            keras.layers.Dense(len(weights.bias), name="scores"),
+            keras.layers.Softmax(name="probabilities"),
+        ],
+        name="dcnn",
+    )
+    model.set_weights([weights.Wc, weights.Wd.reshape(weights.Wc.size, -1), weights.bias])
+    return model
+
+
+def cross_entropy(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
+    return tf.nn.sparse_softmax_cross_entropy_with_logits(truth, scores)
+
+
+def hinge(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
+    """How far the true class falls short of leading every other by 1."""
+    return keras.losses.categorical_hinge(tf.one_hot(truth, tf.shape(scores)[1]), scores)
+
+
+LOSSES = {"cross-entropy": cross_entropy, "hinge": hinge}
