@@ -135,10 +135,10 @@ class Task:
         if self.settings.structure is not None and (self.settings.structure or has_columns):
             return self.settings.structure
         if self.graph.members is not None:
-            return ("degree-bins",)
+            return ("degree-bins", "triangles", "size") if self.kind == "graph" else ("degree-bins",)
         if has_columns:
             return () if self.kind == "node" else ("degree-bins",)
-        return ("degree", "spectral")
+        return ("degree", "triangles", "spectral")
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
