@@ -11,7 +11,8 @@ from dcnn_viz.core.diffusion import transition_matrix
 from dcnn_viz.core.features import Matrix
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning import crf
-from dcnn_viz.learning.splits import TRAIN, VALIDATION
+from dcnn_viz.learning.homophily import linked_classes, linked_pairs
+from dcnn_viz.learning.splits import TRAIN, VALIDATION, training_classes
 
 INVERSE_PENALTIES = (0.01, 0.1, 1, 10, 100)
 SPREADS, SPREAD_ROUNDS = (0.5, 0.8, 0.95), 30
@@ -28,8 +29,7 @@ class Baselines:
 
     @cached_property
     def known(self) -> np.ndarray:
-        """The class of each training example, and -1 for all others."""
-        return np.where(self.parts == TRAIN, self.task.table.class_codes, -1)
+        return training_classes(self.task, self.parts)
 
     @cached_property
     def one_hot(self) -> np.ndarray:
@@ -87,9 +87,10 @@ class Baselines:
 
     def _fields(self) -> Iterator[np.ndarray]:
         """The regression gives the unary terms, training nodes are clamped, and their links give the pairwise ones."""
-        pairs, class_count = crf.linked_pairs(self.task.graph.adjacency), self.one_hot.shape[1]
+        A, class_count = self.task.graph.adjacency, self.one_hot.shape[1]
+        pairs, measured = linked_pairs(A), crf.affinity(linked_classes(A, self.known), class_count)
         unary = np.where(self.known[:, None] >= 0, self.one_hot, self._regression)
         yield unary
-        for affinity in (crf.affinity(pairs, self.known, class_count), np.exp(2 * np.eye(class_count))):
+        for affinity in (measured, np.exp(2 * np.eye(class_count))):
             for coupling in COUPLINGS:
                 yield crf.marginals(pairs, unary, affinity**coupling)

@@ -12,13 +12,14 @@ from dcnn_viz.core.settings import RULES, Rule, Settings
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.baselines import Baselines
 from dcnn_viz.learning.fitting import finish
+from dcnn_viz.learning.homophily import homophily
 from dcnn_viz.learning.inputs import Inputs
 from dcnn_viz.learning.memory import TRAINING_BYTES, TURNS, training_bytes
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.run import prediction_table
 from dcnn_viz.learning.splits import FEW_LABELS, TEST, deal
 from dcnn_viz.learning.training import trainable_task, training
-from dcnn_viz.learning.verdict import homophily, verdict
+from dcnn_viz.learning.verdict import verdict
 
 SEEDS = Rule("Seeds", int, "How many splits each method is tried on.", low=1, high=100)
 BASELINES = {
@@ -76,7 +77,9 @@ def comparing(graph: Graph, settings: Settings, seeds: int = 5) -> Generator[Pro
             if repeat == 0:
                 predictions[method] = prediction_table(task, probabilities, parts)
     table = pd.DataFrame.from_dict(scores, orient="index").rename_axis("seed")
-    return Comparison(table, verdict(task, table, int((parts == TEST).sum())), homophily(task), predictions)
+    agreement = homophily(graph.adjacency, task.table.class_codes) if task.kind == "node" else None
+    sentences = verdict(task, table, int((parts == TEST).sum()), agreement)
+    return Comparison(table, sentences, agreement.share if agreement else None, predictions)
 
 
 def _baselines_for(task: Task) -> list[str]:

@@ -9,11 +9,6 @@ from scipy import sparse, special
 MOST_ROUNDS, SETTLED, DAMPING = 30, 1e-3, 0.3
 
 
-def linked_pairs(A: sparse.csr_array) -> np.ndarray:
-    """2 × M: each pair of distinct linked nodes once, whatever the direction and weight."""
-    return np.stack(sparse.triu(A + A.T, k=1).nonzero())
-
-
 def marginals(pairs: np.ndarray, unary: np.ndarray, pairwise: np.ndarray, settled: float = SETTLED) -> np.ndarray:
     """Each node's belief, N × C, for a symmetric and positive `pairwise`. On a tree these are the exact marginals."""
     senders, receivers = pairs.ravel(), pairs[::-1].ravel()
@@ -35,10 +30,9 @@ def marginals(pairs: np.ndarray, unary: np.ndarray, pairwise: np.ndarray, settle
     return beliefs
 
 
-def affinity(pairs: np.ndarray, known: np.ndarray, class_count: int) -> np.ndarray:
-    """How much more often than by chance two classes are linked, among the nodes whose class is `known` (not -1)."""
-    ends = known[pairs]
+def affinity(linked_classes: np.ndarray, class_count: int) -> np.ndarray:
+    """How much more often than by chance two classes are linked, from the 2 × M classes of known pairs."""
     counts = np.ones((class_count, class_count))
-    np.add.at(counts, tuple(ends[:, (ends >= 0).all(axis=0)]), 1)
+    np.add.at(counts, tuple(linked_classes), 1)
     counts += counts.T
     return counts * counts.sum() / np.outer(counts.sum(axis=0), counts.sum(axis=0))

@@ -1,7 +1,6 @@
 """One fit of the network to one split: the loop over epochs, and when to stop."""
 
 from collections.abc import Generator, Sequence
-from math import isfinite
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,13 +9,15 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features import Matrix
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.history import Epoch, kept_epochs
+from dcnn_viz.learning.homophily import homophily
 from dcnn_viz.learning.recipes import Recipe, recipe_for
-from dcnn_viz.learning.splits import TRAIN, VALIDATION
+from dcnn_viz.learning.splits import TRAIN, VALIDATION, training_classes
 from dcnn_viz.learning.weights import Weights
 
 T = TypeVar("T")
 
 DIVERGED_LOSS = 100  # guessing among 200 classes costs 5.3
+LEAST_EPOCHS = 20  # before validation may stop a run
 
 
 class Fit(NamedTuple):
@@ -37,41 +38,59 @@ def finish(job: Generator[object, None, T]) -> T:
 def fitting(
     task: Task, by_hop: Sequence[Matrix], parts: np.ndarray, pictures: bool = False
 ) -> Generator[Epoch, None, Fit]:
-    """Yield the epochs, and return the weights of the one with the least validation loss, or else of the last."""
-    from dcnn_viz.learning.trainer import Examples, Trainer
+    """Yield the epochs, and return the weights of the best on validation, or of the last if there is no validation."""
+    from dcnn_viz.learning.trainer import Trainer, batches
 
     recipe, random = recipe_for(task.settings), np.random.default_rng(task.settings.seed)
-    start = _first_weights(by_hop, len(task.table.classes), recipe, random)
-    trainer = Trainer(start, recipe)
-    train_rows, validation_rows = np.flatnonzero(parts == TRAIN), np.flatnonzero(parts == VALIDATION)
-    train = Examples.of(by_hop, task.table.class_codes, train_rows)
-    validation = Examples.of(by_hop, task.table.class_codes, validation_rows) if len(validation_rows) else None
+    start = _first_weights((len(by_hop), by_hop[0].shape[1], len(task.table.classes)), recipe, random)
+    train_rows, validation_rows = (
+        random.permutation(np.flatnonzero(parts == TRAIN)),
+        np.flatnonzero(parts == VALIDATION),
+    )
+    size = recipe.batch_size(len(train_rows))
+    train = batches(by_hop, task.table.class_codes, train_rows, size)
+    validation = batches(by_hop, task.table.class_codes, validation_rows, max(size, 512))
+    tie = recipe.tie * _agreement(task, parts)
+    trainer = Trainer(start, recipe, recipe.decay / len(train_rows), tie / len(train_rows))
 
     def frame(epoch: Epoch, weights: Weights) -> Epoch:
         return epoch.pictured(weights.probabilities(by_hop), weights.Wc) if pictures else epoch
 
-    kept = kept_epochs(recipe.epochs, len(parts), start.Wc.size)
+    kept = kept_epochs(recipe.epochs, len(parts), start.Wc.size) if pictures else range(recipe.epochs + 1)
     frames: dict[int, Epoch] = {}
-    best, best_weights, least_loss = Epoch(0, 0, 0), start, np.inf
+    best, best_weights = Epoch(0, 0, 0), start
     for number in range(recipe.epochs + 1):
-        figures = trainer.epoch(train, random.permutation(len(train_rows))) if number else trainer.measure(train)
+        figures = (
+            trainer.descend([train[i] for i in random.permutation(len(train))]) if number else trainer.measure(train)
+        )
         epoch = Epoch(number, *figures, *(trainer.measure(validation) if validation else ()))
-        if not isfinite(epoch.train_loss) or epoch.train_loss > DIVERGED_LOSS:
+        if not epoch.train_loss < DIVERGED_LOSS:  # true of NaN too
             raise GraphError(f"The loss diverged in epoch {number}. Lower the learning rate and train again.")
-        if number and (epoch.validation_loss is None or epoch.validation_loss < least_loss):
-            best, best_weights, least_loss = epoch, trainer.weights, epoch.validation_loss or 0
-        is_last = number == recipe.epochs or number - best.number >= recipe.patience
-        if number in kept or is_last or not pictures:
-            frames[number] = frame(epoch, trainer.weights)
+        weights = trainer.weights
+        if number <= 1 or epoch.merit >= best.merit:
+            best, best_weights = epoch, weights
+        stalled = number >= max(LEAST_EPOCHS, best.number + _patience(len(validation_rows)))
+        if number in kept or number == recipe.epochs or stalled:
+            frames[number] = frame(epoch, weights)
             yield frames[number]
-        if is_last:
+        if stalled:
             break
     if best.number not in frames:
         frames[best.number] = frame(best, best_weights)
     return Fit(best_weights, tuple(frames[number] for number in sorted(frames)), best)
 
 
-def _first_weights(by_hop: Sequence[Matrix], class_count: int, recipe: Recipe, random: np.random.Generator) -> Weights:
-    shape = (len(by_hop), by_hop[0].shape[1])
-    Wc, Wd = (random.normal(0, 0.01, size).astype(np.float32) for size in (shape, (*shape, class_count)))
-    return Weights(Wc + recipe.informed_start, Wd, np.zeros(class_count, np.float32))
+def _first_weights(shape: tuple[int, int, int], recipe: Recipe, random: np.random.Generator) -> Weights:
+    Wc, Wd = (0.01 * random.standard_normal(size, np.float32) for size in (shape[:2], shape))
+    return Weights(Wc + recipe.first_Wc, Wd, np.zeros(shape[2], np.float32))
+
+
+def _agreement(task: Task, parts: np.ndarray) -> float:
+    """From 0 to 1: how safely a feature can be taken to mean the same at every hop, going by the training labels."""
+    found = homophily(task.graph.adjacency, training_classes(task, parts)) if task.kind == "node" else None
+    return max(2 * found.above_chance - 1, 0) if found else 0
+
+
+def _patience(validation_count: int) -> int:
+    """Epochs to wait for a better one. The accuracy of few examples is noisy, so it gets longer."""
+    return int(np.clip(5000 // max(validation_count, 1), 5, 25))

@@ -22,6 +22,11 @@ class Epoch(NamedTuple):
     confidence: np.ndarray | None = None  # uint8, where 255 is certain
     Wc: np.ndarray | None = None  # float16
 
+    @property
+    def merit(self) -> float:
+        """What every choice goes by: validation accuracy, and among near equals the lower loss."""
+        return (self.validation_accuracy or 0) - 0.05 * (self.validation_loss or 0)
+
     def pictured(self, probabilities: np.ndarray, Wc: np.ndarray) -> "Epoch":
         """With what the page draws."""
         return self._replace(

@@ -9,7 +9,7 @@ from dcnn_viz.learning.history import Epoch
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.sweep import Sweep, sweeping
-from dcnn_viz.learning.training import refitting, training, training_obstacle
+from dcnn_viz.learning.training import refitting, structure_options, training, training_obstacle
 
 __all__ = [
     "Comparison",
@@ -19,6 +19,7 @@ __all__ = [
     "comparing",
     "keras_file",
     "refitting",
+    "structure_options",
     "sweeping",
     "training",
     "training_obstacle",

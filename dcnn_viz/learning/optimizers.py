@@ -17,9 +17,9 @@ class Moving(NamedTuple):
 
 
 def adam(weight: Moving, gradient: tf.Tensor, rate: tf.Tensor, step: tf.Tensor) -> Moving:
-    mean = 0.9 * weight.mean + 0.1 * gradient
+    mean = 0.8 * weight.mean + 0.2 * gradient
     square = 0.999 * weight.square + 0.001 * tf.square(gradient)
-    unbiased_rate = rate * tf.sqrt(1 - 0.999**step) / (1 - 0.9**step)
+    unbiased_rate = rate * tf.sqrt(1 - 0.999**step) / (1 - 0.8**step)
     return Moving(weight.value - unbiased_rate * mean * tf.math.rsqrt(square + 1e-14), mean, square)
 
 

@@ -1,25 +1,40 @@
 """The two ways to train: the one tuned here, and the paper's."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 from dcnn_viz.core.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     loss: str  # a key of network.LOSSES
     optimizer: str  # a key of optimizers.OPTIMIZERS
     learning_rate: float
     epochs: int  # the most; validation usually stops a run sooner
-    batch_size: int
-    patience: int  # epochs without a better validation loss before stopping
-    decay: float = 0  # the L2 penalty on Wd
-    informed_start: bool = False  # Wc starts from the size of its inputs, not from N(0, 0.01²)
+    batch_sizes: tuple[int, int]  # the least and the most
+    first_Wc: float = 0  # the mean of Wc at the start; all weights start with a deviation of 0.01
+    decay: float = 0  # the penalty on the size of Wd
+    tie: float = 0  # the most penalty on the differences between the hops of Wd
+
+    def batch_size(self, example_count: int) -> int:
+        """Four steps to an epoch where the bounds allow, so that graphs of any size settle at a similar pace."""
+        least, most = self.batch_sizes
+        return min(max(ceil(example_count / 4), least), most)
 
 
 RECIPES = {
-    "default": Recipe("cross-entropy", "adam", 0.01, 100, 128, patience=8, decay=3, informed_start=True),
-    "paper": Recipe("hinge", "adagrad", 0.05, 100, 100, patience=5),
+    "default": Recipe(
+        loss="cross-entropy",
+        optimizer="adam",
+        learning_rate=0.015,
+        epochs=100,
+        batch_sizes=(8, 1024),
+        first_Wc=0.5,
+        decay=1,
+        tie=60,
+    ),
+    "paper": Recipe(loss="hinge", optimizer="adagrad", learning_rate=0.05, epochs=100, batch_sizes=(100, 100)),
 }
 
 

@@ -36,6 +36,11 @@ def redeal(task: Task, parts: np.ndarray, repeat: int) -> np.ndarray:
     return _stratified(task, usable, np.full(len(parts), UNLABELLED), (share, 1 - share, 0), random)
 
 
+def training_classes(task: Task, parts: np.ndarray) -> np.ndarray:
+    """The class of each training example, and -1 for all others."""
+    return np.where(parts == TRAIN, task.table.class_codes, UNLABELLED)
+
+
 def _pins(task: Task, split: Split, label_count: int) -> np.ndarray:
     table, parts = task.table, pd.Index(PARTS)
     pins = np.full(len(table), UNLABELLED) if table.split is None else parts.get_indexer(table.frame[table.split])

@@ -84,14 +84,25 @@ def refitting(run: Run) -> Generator[Epoch, None, np.ndarray]:
         return fit.weights.probabilities(by_hop)
 
 
+def structure_options(task: Task) -> list[Task]:
+    """The variants of a task that validation chooses among. They differ in their number of features.
+
+    Roles show in degrees and communities in the spectrum, which is noise to a role.
+    """
+    if task.settings.structure is not None or "spectral" not in task.structure:
+        return [task]
+    roles = tuple(group for group in task.structure if group != "spectral")
+    return [task, Task(task.graph, replace(task.settings, structure=roles))]
+
+
 def choose_structure(task: Task, parts: np.ndarray) -> tuple[Task, tuple[str, ...]]:
-    """Roles show in degrees and communities in the spectrum, and each is noise to the other: validation decides."""
-    if task.settings.structure is not None or "spectral" not in task.structure or not (parts == VALIDATION).any():
+    """The option that does best on validation, and a note that says so."""
+    options = structure_options(task)
+    if len(options) == 1 or not (parts == VALIDATION).any():
         return task, ()
-    options = [task, Task(task.graph, replace(task.settings, structure=("degree",)))]
-    chosen = min(options, key=lambda option: validated(option, parts).validation_loss or 0)
-    labels = " and ".join(STRUCTURAL[group].label.lower() for group in chosen.structure)
-    return chosen, (f"Of the structural features, validation chose {labels}.",)
+    chosen = max(options, key=lambda option: validated(option, parts).merit)
+    labels = ", ".join(STRUCTURAL[group].label.lower() for group in chosen.structure)
+    return chosen, (f"Of the structural features, validation chose these: {labels}.",)
 
 
 def validated(task: Task, parts: np.ndarray) -> Epoch:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from dcnn_viz.core.structure import STRUCTURAL
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.crf import linked_pairs
+from dcnn_viz.learning.homophily import Homophily
 
 NAMES = {
     "majority": "guessing the commonest class",
@@ -17,16 +17,7 @@ NAMES = {
 LEAST_GAP = 0.01  # a smaller difference in accuracy is of no practical weight, however steady
 
 
-def homophily(task: Task) -> float | None:
-    """The share of the edges between labelled nodes that join equal labels."""
-    if task.kind != "node":
-        return None
-    ends = task.table.class_codes[linked_pairs(task.graph.adjacency)]
-    ends = ends[:, (ends >= 0).all(axis=0)]
-    return float(np.mean(ends[0] == ends[1])) if ends.size else None
-
-
-def verdict(task: Task, scores: pd.DataFrame, test_count: int) -> tuple[str, ...]:
+def verdict(task: Task, scores: pd.DataFrame, test_count: int, agreement: Homophily | None) -> tuple[str, ...]:
     """`scores` is test accuracy, seeds × methods."""
     means = scores.mean()
 
@@ -42,9 +33,7 @@ def verdict(task: Task, scores: pd.DataFrame, test_count: int) -> tuple[str, ...
     # Structural features already see the graph, so without other features only guessing is blind to it.
     only_structure = all(block.source in STRUCTURAL for block in task.blocks)
     blind = "majority" if only_structure else str(means[["majority", "features only"]].idxmax())
-    seeing = str(
-        means.drop(["majority", blind]).drop([] if only_structure else ["features only"], errors="ignore").idxmax()
-    )
+    seeing = str(means.drop("majority" if only_structure else ["majority", "features only"]).idxmax())
     if beats(seeing, blind):
         sentences = [f"The graph helps: {scored(seeing)} beats {scored(blind)}."]
     else:
@@ -55,13 +44,13 @@ def verdict(task: Task, scores: pd.DataFrame, test_count: int) -> tuple[str, ...
         sentences.append(f"The DCNN wins, with {means['dcnn']:.1%}, ahead of {scored(rival)}.")
     elif beats(rival, "dcnn"):
         sentences.append(f"A baseline wins: {scored(rival)} is ahead of {scored('dcnn')}.")
+        if rival in ("label propagation", "crf") and "spectral" not in task.structure:
+            sentences.append("Turning on the community axes among the structural features may close the gap.")
     else:
         sentences.append(f"The difference between {scored('dcnn')} and {scored(rival)} is within noise.")
 
-    if (share := homophily(task)) is not None:
-        codes = task.table.class_codes
-        chance = np.sum((np.bincount(codes[codes >= 0]) / np.sum(codes >= 0)) ** 2)
-        sentences.append(f"{share:.0%} of the edges join equal labels, where chance would give {chance:.0%}.")
+    if agreement:
+        sentences.append("{:.0%} of the edges join equal labels, where chance would give {:.0%}.".format(*agreement))
     if task.structure:
         which = "The features" if only_structure else "Some features"
         sentences.append(f"{which} are worked out from the edges, so “features only” already sees the graph.")
