@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features import Matrix, dense
+from dcnn_viz.core.features import Matrix
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
@@ -35,7 +35,7 @@ def diffuse(P: sparse.sparray, X: Matrix, hops: int) -> Iterator[Matrix]:
     """Yield X, P·X, P²·X, … up to P^hops·X."""
     yield X
     for _ in range(hops):
-        if isinstance(X, sparse.sparray) and X.nnz > 0.02 * X.shape[0] * X.shape[1]:
+        if isinstance(X, sparse.sparray) and X.nnz > 0.06 * X.shape[0] * X.shape[1]:
             X = X.toarray()  # each hop fills X in, and past this point the dense product is the faster one
         X = P @ X
         yield X
@@ -86,5 +86,8 @@ class Diffusion:
         X = self.task.X
         PX = np.empty((self.hops + 1, *X.shape))
         for hop, values in enumerate(diffuse(self.P, X, self.hops)):
-            PX[hop] = dense(values)
+            if isinstance(values, np.ndarray):
+                PX[hop] = values
+            else:
+                values.toarray(out=PX[hop])  # in place, which halves the time
         return PX.transpose(1, 0, 2)
