@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from dcnn_viz.core.blas import one_blas_thread
+
 EXACT_UP_TO = 400  # nodes; past this a dense solver is the slower one
 ROUNDS, DEGREE, SPARE = 6, 6, 16
 
@@ -18,7 +20,9 @@ def spectral_coordinates(A: sparse.csr_array, count: int) -> np.ndarray:
     degree = A.sum(axis=1)
     scale = sparse.diags_array((degree + degree.mean()) ** -0.5)
     S = sparse.csr_array(scale @ A @ scale)
-    values, vectors = np.linalg.eigh(S.toarray()) if S.shape[0] <= EXACT_UP_TO else _leading_pairs(S, count + SPARE)
+    with one_blas_thread():
+        is_small = S.shape[0] <= EXACT_UP_TO
+        values, vectors = np.linalg.eigh(S.toarray()) if is_small else _leading_pairs(S, count + SPARE)
     values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count]
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(values))])  # a solver may return either
     coordinates[:, : len(values)] = vectors * (signs * np.maximum(values, 0) ** 2)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from dcnn_viz.core.blas import one_blas_thread
 from dcnn_viz.core.features import Matrix
 
 BLOCK_CELLS = 2**17  # a block of activations this large stays in the processor's cache
@@ -18,7 +19,8 @@ class Weights(NamedTuple):
 
     def probabilities(self, by_hop: Iterable[Matrix]) -> np.ndarray:
         """softmax(Σ_h tanh(Wc[h] ⊙ PX[:, h]) · Wd[h] + bias), from one examples × F matrix for each hop."""
-        scores = sum(_hop_scores(PX, Wc, Wd) for PX, Wc, Wd in zip(by_hop, self.Wc, self.Wd, strict=True))
+        with one_blas_thread():
+            scores = sum(_hop_scores(PX, Wc, Wd) for PX, Wc, Wd in zip(by_hop, self.Wc, self.Wd, strict=True))
         return special.softmax(scores + self.bias, axis=1)
 
 

@@ -20,6 +20,11 @@ from dcnn_viz.learning.memory import TENSORFLOW_BYTES, free_bytes
 STOPPED = "The training process stopped, perhaps for lack of memory. Your graph is unchanged: try again."
 CANCELLED = "Cancelled."
 LEAST_FREE_BYTES = TENSORFLOW_BYTES + 150 * MEGABYTE  # and room to train a graph like Cora
+ENVIRONMENT = {
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+    "MALLOC_ARENA_MAX": "2",  # an arena for each thread would hoard freed memory
+    "OPENBLAS_NUM_THREADS": "1",  # jobs already run side by side
+}
 
 
 class Job:
@@ -61,13 +66,12 @@ class _Process:
     """One life of the worker, with a thread for each pipe so that no caller ever blocks on one."""
 
     def __init__(self) -> None:
-        defaults = {"TF_CPP_MIN_LOG_LEVEL": "3", "MALLOC_ARENA_MAX": "2"}  # an arena for each thread hoards memory
         needs = {"KERAS_BACKEND": "tensorflow", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         self.popen = subprocess.Popen(
             [sys.executable, "-P", "-m", "dcnn_viz.learning.worker_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=defaults | dict(os.environ) | needs,
+            env=ENVIRONMENT | dict(os.environ) | needs,
         )
         self.ready, self.ended = False, False
         self._jobs: weakref.WeakValueDictionary[int, Job] = weakref.WeakValueDictionary()
