@@ -1,6 +1,8 @@
 """Keep exported text from running as a spreadsheet formula, and get it back unchanged on upload."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _FORMULA_START = r"[=+\-@\t\r]"
 
@@ -10,5 +12,7 @@ def protect(text: pd.Series) -> pd.Series:
     return text.mask(text.str.match(f"'*{_FORMULA_START}", na=False), "'" + text)
 
 
-def unprotect(text: pd.Series) -> pd.Series:
-    return text.mask(text.str.match(f"'+{_FORMULA_START}", na=False), text.str.slice(1))
+def unprotect(text: pa.Array) -> pa.Array:
+    if not pc.any(pc.starts_with(text, "'")).as_py():
+        return text
+    return pc.replace_substring_regex(text, f"(?s)^'('*{_FORMULA_START}.*)", r"\1")

@@ -1,0 +1,112 @@
+"""Small facts about a column. Columns are Arrow arrays, which stay quick both when long and when there are many."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+NO_TEXT = pa.scalar(None, pa.string())
+
+# How R, pandas, SQL and Excel write a gap.
+GAP_WORDS = ("na", "n/a", "nan", "<na>", "null", "\\n", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?")
+
+_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+
+
+def is_number(cell: str | None) -> bool:
+    return cell is not None and _NUMBER.fullmatch(cell) is not None
+
+
+def is_text(column: pa.Array) -> bool:
+    return column.type == pa.string()
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """Whole numbers are written without a point, and lists with spaces between their items."""
+    if pa.types.is_list(column.type):
+        return pc.binary_join(column.cast(pa.list_(pa.string())), " ")
+    if pa.types.is_floating(column.type):
+        numbers = column.drop_null().to_numpy()
+        if (np.abs(numbers) < 2**63).all() and (numbers == numbers.round()).all():
+            column = column.cast(pa.int64(), safe=False)
+    return column.cast(pa.string())
+
+
+def first_cells(column: pa.Array, count: int = 200) -> list[str]:
+    return as_text(column.drop_null()[:count]).to_pylist()
+
+
+def holds_numbers(column: pa.Array) -> bool:
+    """Whether a column is numbers, apart from gaps and strays, judged by its start."""
+    if not is_text(column):
+        return not pa.types.is_list(column.type)
+    cells = [cell for cell in first_cells(column, 50) if cell.lower() not in GAP_WORDS]
+    return sum(map(is_number, cells)) > 0.7 * len(cells)
+
+
+def holds_fractions(column: pa.Array) -> bool:
+    return holds_numbers(column) and any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in first_cells(column))
+
+
+def filled_count(column: pa.Array) -> int:
+    return len(column) - column.null_count
+
+
+def distinct_values(column: pa.Array) -> pa.Array:
+    return as_text(column).unique().drop_null()
+
+
+def distinct_count(column: pa.Array) -> int:
+    return len(distinct_values(column))
+
+
+def is_unique(column: pa.Array, share: float = 1) -> bool:
+    return distinct_count(column) >= max(1, share * filled_count(column))
+
+
+def is_counter(column: pa.Array) -> bool:
+    """Whether a column counts its rows, from 0 or 1."""
+    cells = first_cells(column)
+    return any(cells == [str(first + row) for row in range(len(cells))] for first in (0, 1))
+
+
+def shared_count(values: pa.Array, among: pa.Array) -> int:
+    return pc.is_in(values, among).true_count
+
+
+def overlap(first: pa.Array, second: pa.Array) -> float:
+    """The share of two columns' values that occur in both."""
+    a, b = distinct_values(first), distinct_values(second)
+    shared = shared_count(a, b)
+    return shared / max(1, len(a) + len(b) - shared)
+
+
+def codes_of(column: pa.Array) -> np.ndarray:
+    """Equal numbers for equal cells, in order of first appearance, and -1 for a gap."""
+    return column.dictionary_encode().indices.fill_null(-1).to_numpy()
+
+
+def first_rows(codes: np.ndarray, count: int) -> np.ndarray:
+    """Where each of `count` codes first occurs."""
+    rows = np.full(count, len(codes))
+    np.minimum.at(rows, codes, np.arange(len(codes)))
+    return rows
+
+
+def determines(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether equal values in `first` always go with equal values in `second`."""
+    values, codes = np.unique(first, return_inverse=True)
+    return bool((second[first_rows(codes, len(values))][codes] == second).all())
+
+
+def is_filled(column: pa.Array) -> np.ndarray:
+    return column.is_valid().to_numpy(zero_copy_only=False)
+
+
+def text_array(values: object) -> pa.Array:
+    return pa.array(values, pa.string())
+
+
+def numbered(first: int, count: int) -> pa.Array:
+    return as_text(pa.array(np.arange(first, first + count)))

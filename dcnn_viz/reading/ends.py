@@ -1,0 +1,121 @@
+"""Guess which two columns of a table are the ends of its edges."""
+
+from itertools import combinations
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.reading.choices import Choices
+from dcnn_viz.reading.columns import (
+    distinct_count,
+    distinct_values,
+    filled_count,
+    holds_fractions,
+    holds_numbers,
+    is_counter,
+    is_unique,
+    overlap,
+    shared_count,
+)
+from dcnn_viz.reading.sheet import Sheet, find_column
+from dcnn_viz.reading.vocabulary import (
+    GRAPH_IDS,
+    INDEXES,
+    LENGTHS,
+    PARENTS,
+    SOURCES,
+    TARGETS,
+    TIMES,
+    WEIGHTS,
+    id_rank,
+    is_unnamed,
+    last_word,
+    named_ends,
+    plain,
+)
+from dcnn_viz.reading.wording import quoted
+
+
+def choose_ends(sheet: Sheet, choices: Choices) -> tuple[str, str]:
+    if len(sheet.columns) < 2:
+        raise GraphError(
+            f"{sheet.name} has only one column, and an edge needs two. "
+            "Put a comma, a tab or a space between the source and the target."
+        )
+    source, target = (each and find_column(each, sheet.names, sheet.name) for each in (choices.source, choices.target))
+    if source and source == target:
+        raise GraphError(f"{quoted(source)} is both the source and the target. Choose another column for one of them.")
+    if source and target:
+        return source, target
+    first, second = guess_ends(sheet)
+    if source:
+        return source, first if source == second else second
+    if target:
+        return second if target == first else first, target
+    return first, second
+
+
+def guess_ends(sheet: Sheet) -> tuple[str, str]:
+    """By their names, or else the first two columns that hold the same ids, or else just the first two."""
+    named = named_ends(sheet.names)
+    if named is not None and named.sure:
+        return named.source, named.target
+    names = likely_ends(sheet)
+    if named is not None and {named.source, named.target} <= set(names):
+        first_two = {named.source, named.target} == set(names[:2])
+        if first_two or _overlap(sheet, *names[:2]) < 0.05 < _overlap(sheet, named.source, named.target):
+            return named.source, named.target
+    if tree := parent_columns(sheet):
+        return tree
+    if len(names) > 2 and _overlap(sheet, *names[:2]) < 0.05:
+        for source, target in sorted(combinations(names[:6], 2), key=lambda pair: names.index(pair[1])):
+            varied = distinct_count(sheet.columns[source]) >= min(8, len(sheet) / 3)
+            if varied and _overlap(sheet, source, target) >= 0.15:
+                return source, target
+    sources, targets = (
+        [name for name in names if plain(name) in side] for side in (SOURCES - TARGETS, TARGETS - SOURCES)
+    )
+    return (sources[0], targets[0]) if sources and targets else (names[0], names[1])
+
+
+def likely_ends(sheet: Sheet) -> list[str]:
+    """The leading columns that could hold ids: not an index, a weight or a date. At least two, if there are two."""
+    names = [name for name in sheet.names[:12] if filled_count(sheet.columns[name])]
+    names = names if len(names) >= 2 else list(sheet.names[:12])
+    for name in list(names):
+        if len(names) > 2 and _is_no_end(sheet, name, names):
+            names.remove(name)
+    return names
+
+
+def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
+    column = sheet.columns[name]
+    if plain(name) in GRAPH_IDS or last_word(name) in WEIGHTS | TIMES | LENGTHS or holds_fractions(column):
+        return True
+    if name != remaining[0]:
+        return False
+    if sheet.header is False:
+        return (
+            len(sheet) > 10
+            and is_counter(column)
+            and _overlap(sheet, *remaining[1:3]) > _overlap(sheet, *remaining[:2])
+        )
+    if is_unnamed(name) and not name.startswith(("column", "Unnamed", "_", ".", "#")) and is_unnamed(remaining[1]):
+        return False  # V1, V2, V3
+    return (is_unnamed(name) or plain(name) in (*INDEXES, "id")) and is_unique(column)
+
+
+def parent_columns(sheet: Sheet) -> tuple[str, str] | None:
+    """In a table of a hierarchy, the column of ids and the one that points to another row."""
+    child = next((name for name in sheet.names[:3] if id_rank(name) is not None), None)
+    if child is None or not is_unique(sheet.columns[child]):
+        return None
+    for name in sheet.without(child).names[:12]:
+        column = sheet.columns[name]
+        if plain(name) in PARENTS or not (holds_numbers(column) or is_unique(column, 0.9)):
+            values = distinct_values(column)
+            if shared_count(values, sheet.text(child)) > 0.8 * len(values):
+                return child, name
+    return None
+
+
+def _overlap(sheet: Sheet, first: str, second: str) -> float:
+    return overlap(sheet.columns[first], sheet.columns[second])

@@ -1,0 +1,61 @@
+"""Parquet tables."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, check_limit, check_table
+from dcnn_viz.reading.archives import check_size
+from dcnn_viz.reading.columns import NO_TEXT
+from dcnn_viz.reading.sheet import Sheet, unique_names
+from dcnn_viz.reading.sources import Source, parsing
+from dcnn_viz.reading.wording import listed
+
+
+def read_parquet(source: Source) -> Sheet:
+    from pyarrow import parquet
+
+    unpacked = f"{source.name}, once unpacked,"
+    with parsing(source.name, "a Parquet file"):
+        metadata = parquet.read_metadata(pa.BufferReader(source.data))
+        check_limit(metadata.num_rows, MAX_EDGES, "rows", source.name)
+        check_table(metadata.num_rows, metadata.num_columns, source.name)
+        groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+        check_size(sum(group.total_byte_size for group in groups), unpacked)
+        leaves = [metadata.schema.column(index) for index in range(metadata.num_columns)]
+        lists = [index for index, leaf in enumerate(leaves) if leaf.max_repetition_level]
+        check_limit(
+            sum(group.column(index).num_values for group in groups for index in lists), MAX_CELLS, "cells", source.name
+        )
+        # Text stays a dictionary until its full size is known: one long value may be repeated a million times.
+        texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
+        table = parquet.ParquetFile(pa.BufferReader(source.data), metadata=metadata, read_dictionary=texts).read()
+        check_size(sum(map(_text_bytes, table.columns)), unpacked)
+        columns = dict(zip(unique_names(table.column_names), map(_plain_column, table.columns), strict=True))
+    sheet = Sheet.of(source.name, {name: column for name, column in columns.items() if column is not None})
+    nested = [name for name, column in columns.items() if column is None]
+    return sheet.noting(f"Left out {listed(nested)} of {source.name}: neither numbers nor text.") if nested else sheet
+
+
+def _text_bytes(column: pa.ChunkedArray) -> int:
+    if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
+        return 0
+    return sum(pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0 for chunk in column.chunks)
+
+
+def _plain_column(chunks: pa.ChunkedArray) -> pa.Array | None:
+    """Whole numbers, floats, lists of floats or text."""
+    kind = chunks.type
+    if pa.types.is_integer(kind):
+        return chunks.combine_chunks()
+    try:
+        if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+            numbers = chunks.cast(pa.float64()).combine_chunks()
+            return pc.if_else(pc.is_nan(numbers), None, numbers)
+        if pa.types.is_nested(kind):
+            is_numbers = pa.types.is_primitive(kind.field(0).type) if kind.num_fields else False
+            return chunks.cast(pa.list_(pa.float64())).combine_chunks() if is_numbers else None
+        text = chunks.cast(pa.string()).combine_chunks()
+    except (pa.ArrowNotImplementedError, pa.ArrowTypeError, pa.ArrowInvalid):
+        return None
+    text.validate(full=True)
+    return pc.if_else(pc.equal(text, ""), NO_TEXT, text)

@@ -1,0 +1,156 @@
+"""Recognise an adjacency matrix among tables, and list its edges."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.limits import MAX_EDGES, check_limit
+from dcnn_viz.reading.columns import (
+    GAP_WORDS,
+    first_cells,
+    holds_fractions,
+    holds_numbers,
+    is_number,
+    is_unique,
+    numbered,
+    text_array,
+)
+from dcnn_viz.reading.heading import names_a_table, rehead
+from dcnn_viz.reading.listing import ID, SOURCE, TARGET, WEIGHT, Listing
+from dcnn_viz.reading.sheet import Sheet
+from dcnn_viz.reading.values import read_numbers
+from dcnn_viz.reading.vocabulary import is_known, is_unnamed, named_ends
+from dcnn_viz.reading.wording import quoted
+
+# Up to this size, a few rows of an edge list are easily square by chance.
+_SMALL = 5
+
+
+class Matrix(NamedTuple):
+    cells: Sheet  # the entries alone
+    rows: pa.Array | None  # the id of each row and of each column, where the file gives them
+    columns: pa.Array | None
+    square: bool = True  # otherwise rows and columns are different kinds of node
+
+
+def find_matrix(sheet: Sheet, insist: bool = False) -> Matrix | None:
+    """The table as a matrix, if it has that form. `insist` takes any block of numbers."""
+    ends = named_ends(sheet.names)
+    if len(sheet.columns) < 2 or not len(sheet):
+        return None
+    if abs(len(sheet) - len(sheet.columns)) <= 2:
+        for header in (True, False):
+            matrix = _square(rehead(sheet, header), insist)
+            if matrix is not None and _is_numeric(matrix.cells):
+                return matrix
+    if ends is not None and ends.sure and not insist:
+        return None
+    return _two_mode(rehead(sheet, True) if insist else sheet, insist)
+
+
+def _square(sheet: Sheet, insist: bool) -> Matrix | None:
+    if len(sheet) < 2 or not sheet.columns:
+        return None
+    first, *others = sheet.names
+    headed = sheet.header is not False
+    if len(others) == len(sheet) and is_unique(rows := sheet.text(first)) and not rows.null_count:
+        cells = sheet.without(first)
+        if headed and (columns := _same_nodes(others, rows.to_pylist())):
+            return Matrix(cells, rows, text_array(columns))
+        if not headed and (insist or (not holds_numbers(rows) and _is_plausible(cells))):
+            return Matrix(cells, rows, rows)
+    if len(sheet.columns) == len(sheet) and (insist or _is_plausible(sheet)):
+        if not headed:
+            return Matrix(sheet, None, None)
+        if insist or not names_a_table(sheet.names):
+            return Matrix(sheet, text_array(sheet.names), text_array(sheet.names))
+    return None
+
+
+def _same_nodes(columns: list[str], rows: list[str]) -> list[str] | None:
+    """The row that each column stands for. R turns "1" into "X1" and "a b" into "a.b" in a header."""
+    if set(columns) == set(rows):
+        return columns
+    by_key = {_unmangled(row): row for row in rows}
+    if len(by_key) == len(rows) and set(map(_unmangled, columns)) == set(by_key):
+        return [by_key[_unmangled(column)] for column in columns]
+    return rows if len(rows) > _SMALL and all(map(is_unnamed, columns)) else None
+
+
+def _unmangled(name: str) -> str:
+    return re.sub(r"^[xv](?=\d)", "", re.sub(r"[\W_]", "", name.lower()))
+
+
+def _is_numeric(cells: Sheet) -> bool:
+    filled = [cell for name in cells.names[:20] for cell in first_cells(cells.columns[name], 20)]
+    return sum(is_number(cell) or cell.lower() in (*GAP_WORDS, "-") for cell in filled) > 0.85 * len(filled)
+
+
+def _is_plausible(cells: Sheet) -> bool:
+    if len(cells) > _SMALL or not _is_numeric(cells):
+        return len(cells) > _SMALL
+    A = np.nan_to_num([read_numbers(replace(cells, decimal=cells.decimal or "."), name).values for name in cells.names])
+    return len(A) > 2 and bool(not A.diagonal().any() or (A == A.T).all() or np.isin(A, (0, 1)).all())
+
+
+def _two_mode(sheet: Sheet, insist: bool) -> Matrix | None:
+    """Counts of one kind of node against another, such as people at events."""
+    if len(sheet.columns) < 2 or sheet.header is False:
+        return None
+    first, *others = sheet.names
+    rows, cells = sheet.text(first), sheet.without(first)
+    if rows.null_count or not is_unique(rows) or not _is_numeric(cells):
+        return None
+    counts = not any(holds_fractions(cells.columns[name]) for name in others[:20])
+    unlabelled = is_unnamed(first) and not holds_numbers(rows) and sum(map(is_known, others)) < len(others) / 4
+    if insist or (len(others) > 2 and counts and unlabelled):
+        return Matrix(cells, rows, text_array(others), square=False)
+    return None
+
+
+def matrix_listing(matrix: Matrix) -> Listing:
+    cells = matrix.cells
+    entries = []
+    for name in cells.names:
+        values, unreadable = read_numbers(cells, name)
+        if unreadable.any():
+            row = int(unreadable.argmax())
+            raise GraphError(
+                f"{cells.place(row)}: {quoted(cells.columns[name][row])} in the matrix is not a number. "
+                "Write a weight there, or 0 for no edge."
+            )
+        entries.append(values)
+    table = np.array(entries).T
+    rows, columns = np.nonzero((table != 0) & ~np.isnan(table))
+    check_limit(len(rows), 2 * MAX_EDGES, "entries", cells.name)
+    row_ids = numbered(0, len(cells)) if matrix.rows is None else matrix.rows
+    column_ids = row_ids if matrix.columns is None else matrix.columns
+    ids = pa.concat_arrays([row_ids, column_ids]).unique()
+    targets = pc.index_in(column_ids, ids).to_numpy()[columns]
+    edges = replace(cells, columns={}, lines=cells.lines[rows], grid=None, header=None)
+    listing = entries_listing(edges, ids, rows, targets, table[rows, columns])
+    half_blank = matrix.square and any(np.isnan(half[np.triu_indices(len(half), 1)]).all() for half in (table, table.T))
+    kind = "an adjacency matrix" if matrix.square else "a matrix whose rows and columns are two kinds of node"
+    return replace(
+        listing,
+        edges=listing.edges.noting(f"Read {cells.name} as {kind}."),
+        directed=listing.directed and matrix.square and not half_blank,
+        anonymous=matrix.rows is None,
+    )
+
+
+def entries_listing(edges: Sheet, ids: pa.Array, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Listing:
+    """The edges of a matrix given entry by entry. A symmetric one is undirected, and lists each edge once."""
+    A = sparse.csr_array((np.nan_to_num(values, posinf=1, neginf=-1), (rows, columns)), shape=(len(ids), len(ids)))
+    symmetric = not (abs(A - A.T) > 1e-9 * abs(A)).nnz
+    edges = edges.with_columns({SOURCE: ids.take(rows), TARGET: ids.take(columns)})
+    if (values != 1).any():
+        edges = edges.with_columns({WEIGHT: pa.array(values)})
+    edges = edges.where(rows <= columns) if symmetric else edges
+    return Listing(edges, Sheet.of(edges.name, {ID: ids}), directed=not symmetric, mirrored=symmetric)

@@ -1,0 +1,61 @@
+"""Import files that a test writes inline."""
+
+import io
+import zipfile
+
+import openpyxl
+from scipy import sparse
+
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.reading.choices import Choices
+from dcnn_viz.reading.importer import import_files
+from dcnn_viz.reading.sources import Source
+
+
+def source(name: str, content: str | bytes) -> Source:
+    return Source(name, content.encode() if isinstance(content, str) else content)
+
+
+def imported(*contents, name="a.csv", **choices):
+    """The files are called a.csv, b.csv and so on, so that their names give no hint."""
+    names = [name, "b.csv", "c.csv"]
+    return import_files([source(*pair) for pair in zip(names, contents, strict=False)], Choices(**choices))
+
+
+def read(*contents, **choices) -> Graph:
+    return imported(*contents, **choices).graph
+
+
+def weights(graph: Graph) -> dict[str, float]:
+    """Like {"a-b": 1}, or {"a>b": 1} in a directed graph."""
+    ids = graph.node_ids
+    entries = (graph.adjacency if graph.directed else sparse.triu(graph.adjacency)).todok().items()
+    if graph.directed:
+        return {f"{ids[i]}>{ids[j]}": weight for (i, j), weight in entries}
+    return {"-".join(sorted((ids[i], ids[j]))): weight for (i, j), weight in entries}
+
+
+def labels(graph: Graph) -> dict[str, str | None]:
+    return dict(zip(graph.node_ids, graph.labels, strict=True))
+
+
+def notes(graph: Graph) -> str:
+    return " ".join(graph.notes)
+
+
+def zipped(files: dict[str, str | bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def workbook(**sheets: list[list]) -> bytes:
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()

@@ -1,0 +1,55 @@
+"""Files that are dropped one after another."""
+
+import pytest
+
+from dcnn_viz.reading.importer import combine
+from tests.reading import test_collections as collection
+from tests.reading.examples import EDGES_CSV, GRAPHML, NODES_CSV
+from tests.reading.helpers import source
+
+FILES = {
+    "edges": source("e.csv", EDGES_CSV),
+    "more-edges": source("e (1).csv", EDGES_CSV + "c,d,1\n"),
+    "nodes": source("n.csv", NODES_CSV),
+    "relabelled": source("n2.csv", NODES_CSV.replace("x", "z")),
+    "ages": source("ages.csv", "id,age\na,1\nb,2\nc,3\n"),
+    "other-edges": source("e.csv", "source,target\np,q\n"),
+    "other-nodes": source("o.csv", "id,group\np,x\nq,x\n"),
+    "graphml": source("g.graphml", GRAPHML),
+    "numbered": source("one.txt", "0 1\n0 2\n1 2\n2 3\n"),
+    "numbered-classes": source("two.txt", "0 0\n1 0\n2 0\n3 0\n"),
+    "other-numbered": source("three.txt", "0 1\n0 2\n1 2\n2 3\n3 4\n"),
+    "broken": source("x.csv", b""),
+    "bonds": source("bonds.csv", collection.EDGES),
+    "atoms": source("atoms.csv", collection.NODES),
+    "molecules": source("molecules.csv", collection.GRAPHS),
+}
+
+
+@pytest.mark.parametrize(
+    ("held", "dropped", "kept"),
+    [
+        ("", "edges", ""),
+        ("edges", "nodes", "edges"),
+        ("nodes", "edges", "nodes"),
+        ("edges nodes", "more-edges", "nodes"),
+        ("edges nodes", "relabelled", "edges"),
+        ("edges nodes", "ages", "edges nodes"),
+        ("edges nodes", "other-edges", ""),
+        ("edges nodes", "other-nodes", ""),
+        ("edges nodes", "other-edges other-nodes", ""),
+        ("edges nodes", "graphml", ""),
+        ("edges nodes", "broken", ""),
+        ("edges", "other-nodes", "edges"),
+        ("edges", "numbered", ""),
+        ("graphml", "ages", "graphml"),
+        ("numbered", "numbered-classes", "numbered"),
+        ("numbered-classes", "numbered", "numbered-classes"),
+        ("numbered numbered-classes", "other-numbered", ""),
+        ("bonds atoms", "molecules", "bonds atoms"),
+        ("bonds molecules", "atoms", "bonds molecules"),
+    ],
+)
+def test_which_held_files_are_kept(held, dropped, kept):
+    held, dropped, kept = ([FILES[name] for name in names.split()] for names in (held, dropped, kept))
+    assert combine(held, dropped) == (*kept, *dropped)

@@ -1,0 +1,208 @@
+"""Edge lists as tools and people write them."""
+
+import bz2
+import gzip
+
+import pytest
+
+from dcnn_viz.core.errors import GraphError
+from tests.reading.helpers import imported, notes, read, weights
+
+CLEAN = "source,target,weight\nAnn Lee,Zoë,1.5\nZoë,007,2\n007,Ann Lee,1200.25\n"
+WEIGHTS = {"Ann Lee-Zoë": 1.5, "007-Zoë": 2, "007-Ann Lee": 1200.25}
+SEMICOLONS = CLEAN.replace(",", ";")
+HEADER, _, BODY = CLEAN.partition("\n")
+
+SAME_AS_CLEAN = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": SEMICOLONS.replace(".", ","),
+    "thousands points": SEMICOLONS.replace(".", ",").replace("1200", "1.200"),
+    "thousands commas": CLEAN.replace("1200.25", '"1,200.25"'),
+    "separator line": "sep=;\n" + SEMICOLONS,
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "combining accent": CLEAN.replace("ë", "e\u0308", 1),
+    "no-break space": CLEAN.replace(" ", "\xa0", 1),
+    "spaces": CLEAN.replace(",", " , "),
+    "quotes after spaces": '"' + CLEAN.strip().replace(",", '", "').replace("\n", '"\n"') + '"',
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
+    "title": "Who knows whom,,\nExported:,2024,\n,,\n" + CLEAN,
+    "comments": "# made by hand, in 2024\n% sic\n" + CLEAN.replace("Zoë,007", "# more, below, here\nZoë,007"),
+    "commented header": "# source, target, weight\n" + BODY,
+    "no header": BODY,
+    "repeated header": CLEAN.replace("Zoë,007", HEADER + "\nZoë,007"),
+    "total": CLEAN + "Total,,1203.75\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "markdown": "|"
+    + CLEAN.strip().replace(",", "|").replace("\n", "|\n|").replace("t|\n", "t|\n|---|---|---|\n")
+    + "|",
+    "pandas index": ",source,target,weight\n0,Ann Lee,Zoë,1.5\n1,Zoë,007,2\n2,007,Ann Lee,1200.25\n",
+    "R write.table": '"from" "to" "weight"\n"1" "Ann Lee" "Zoë" 1.5\n"2" "Zoë" "007" 2\n"3" "007" "Ann Lee" 1200.25\n',
+    "ends last": "Weight,Target,Source\n1.5,Zoë,Ann Lee\n2,007,Zoë\n1200.25,Ann Lee,007\n",
+    "gzip": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_a_table_saved_another_way_gives_the_same_graph(form):
+    graph = read(SAME_AS_CLEAN[form])
+    assert graph.node_ids == ["Ann Lee", "Zoë", "007"]
+    assert weights(graph) == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *["Source,Target", "FROM,TO", ":START_ID(Person),:END_ID(Person)", "~from,~to", "node_1,node_2", "node1,node2"],
+        *["src,dst", "IdSource,IdTarget", "u,v", "Vertex 1,Vertex 2", "protein1,protein2", "Quelle,Ziel", "V1,V2"],
+        *["Spieler,Gegner", "person,friend", "0,1", "#source,target", "Name A,Name B", "txId1,txId2"],
+    ],
+)
+def test_a_header_is_never_an_edge(header):
+    graph = read(f"{header}\nAnn,Bob\nBob,Cy\nCy,Di\nDi,Ann\n", directed=True)
+    assert weights(graph) == {"Ann>Bob": 1, "Bob>Cy": 1, "Cy>Di": 1, "Di>Ann": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("a,b", 1),
+        ("0 1\n1 2", 2),
+        ("a,b\nc,d\nd,e\ne,f\nf,c", 5),
+        ("Ann,Bob\nBob,Cy", 2),
+        ("Ann,Bob\nCy,Di", 2),
+        ("node1,node2\nnode2,node3", 2),
+        ("user_1,user_2,5\nuser_2,user_3,1", 2),
+        ("Node 1,Node 2\nNode 2,Node 3", 2),
+        ("start,end\nstart,middle\nmiddle,end", 3),
+        ("YKR026C YGL122C\nYOL123W YGR218W\nYOL123W YGL097W", 3),
+        ("#python,#data\n#data,#ml", 2),
+        ("a -> b\nb -> c", 2),
+        ("1  2\n  2\t 3 \n", 2),
+    ],
+)
+def test_a_first_edge_is_never_a_header(text, count):
+    assert read(text).edge_count == count
+
+
+def test_the_header_guess_can_be_changed():
+    result = imported("Ann,Bob\nBob,Cy\n", header=True)
+    assert (result.graph.node_ids, result.choices.source, result.choices.header) == (["Bob", "Cy"], "Ann", True)
+    assert read("from,to\na,b\n", header=False).edge_count == 2
+
+
+def test_ids_stay_text():
+    ids = ["007", "7", "NA", "nan", "1e5", "100000", "12345678901234567890", "http://x.org/a#b", "<b>x</b>", "=1+1"]
+    ids += ["#tag", "%", "null", "1.0", "1"]
+    rows = "".join(f"{each},hub\n" for each in ids)
+    assert set(read("source,target\n" + rows).node_ids) == {*ids, "hub"}
+
+
+def test_whole_number_ids_that_went_through_floats_still_join():
+    assert weights(read("source,target\n1,2.0\n2,3.0\n3,\n")) == {"1-2": 1, "2-3": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("~id,~from,~to,~label\ne1,a,b,knows\ne2,b,c,knows", ("~from", "~to")),
+        ("id,Spieler,Gegner\n1,a,b\n2,b,c", ("Spieler", "Gegner")),
+        ("a likes b\nb hates c\nc likes a", ("column 1", "column 3")),
+        ("source_name,target_name,source_id,target_id\na,b,1,2", ("source_id", "target_id")),
+        ("start,end,from,to\n2001,2002,a,b", ("from", "to")),
+        ("140 1 2 x x\n160 2 3 x y\n160 3 1 y x\n180 1 3 x y", ("column 2", "column 3")),
+        ("employee_id,role,manager_id\n1,boss,\n2,clerk,1\n3,clerk,1", ("employee_id", "manager_id")),
+        ("head,relation,tail\na,likes,b", ("head", "tail")),
+        ("date,actor,film\n2001-01-01,Ann,Up\n2002-01-01,Bob,Up\n2002-01-01,Ann,It", ("actor", "film")),
+    ],
+)
+def test_the_ends_need_not_come_first(text, ends):
+    choices = imported(text).choices
+    assert (choices.source, choices.target) == ends
+
+
+def test_choosing_the_other_end_as_source_swaps_them():
+    assert weights(read("from,to\na,b\n", source="TO", directed=True)) == {"b>a": 1}
+
+
+def test_a_row_without_a_target_keeps_its_node_and_is_reported():
+    graph = read("source,target\na,b\nc\nd,\n")
+    assert (graph.node_ids, graph.edge_count) == (["a", "b", "c", "d"], 1)
+    assert "2 rows without a source or a target (first: a.csv, line 3)" in notes(graph)
+
+
+def test_repeats_add_up_except_for_a_pair_listed_both_ways():
+    graph = read("source,target,weight\na,b,2\nb,a,2\nb,c,1\nb,c,3\nc,d,1\nd,c,5\n")
+    assert weights(graph) == {"a-b": 2, "b-c": 4, "c-d": 6}
+    assert len(graph.edges) == 6
+    assert "Merged 6 rows into 3 edges" in notes(graph)
+    assert weights(read("a b\na b\nb a\n")) == {"a-b": 1}
+
+
+def test_a_type_column_sets_the_direction():
+    text = "Source,Target,Type\na,b,Directed\nb,c,{}\n"
+    assert weights(read(text.format("directed"))) == {"a>b": 1, "b>c": 1}
+    assert weights(read(text.format("Undirected"))) == {"a>b": 1, "b>c": 1, "c>b": 1}
+    graph = read(text.format("Directed"), directed=False)
+    assert (weights(graph), graph.edges.label, graph.edges.features) == ({"a-b": 1, "b-c": 1}, None, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("from,to,count\na,b,3\nb,c,2", "count"),
+        ("from,to,value,Weight:double\na,b,3,1\nb,c,2,4", "Weight:double"),
+        ("protein1 protein2 combined_score\na b 490\nb c 198", "combined_score"),
+        ("1 2 0,5\n2 3 1,25", "column 3"),
+        ("from,to,year\na,b,3\nb,c,2", None),
+        ("from,to,distance\na,b,3\nb,c,2", None),
+        ("from,to,edge_id\na,b,3\nb,c,2", None),
+        ("from,to,rating\na,b,3\nb,c,-2", None),
+        ("a,b,1999\nb,c,2004", None),
+        ("a,b,1407470400\nb,c,1376539200", None),
+        ("a,b,1\nb,c,-1", None),
+        (",from,to\n5,a,b\n9,b,c", None),
+    ],
+)
+def test_the_weight_guess(text, weight):
+    assert read(text).edges.weight == weight
+
+
+@pytest.mark.parametrize(("cell", "fault"), [("-1", "negative"), ("inf", "infinite"), ("lots", "not a number")])
+def test_a_bad_weight_names_its_line_and_offers_a_way_on(cell, fault):
+    text = f'# note\nsource,target,weight\n\na,"b\nb",1\nc,d,{cell}\n'
+    with pytest.raises(GraphError, match=f"a.csv, line 6: .*{fault}") as caught:
+        read(text)
+    assert set(weights(read(text, **caught.value.remedy.choices)).values()) == {1}
+
+
+def test_a_comma_that_could_mean_two_things_is_asked_about():
+    text = "source;target;weight\na;b;1,200\nb;c;3\n"
+    with pytest.raises(GraphError, match=r"line 2.*decimals or thousands") as caught:
+        read(text)
+    assert weights(read(text, **caught.value.remedy.choices))["a-b"] == 1.2
+    assert weights(read(text, decimal="."))["a-b"] == 1200
+
+
+def test_an_edge_class_and_its_features():
+    rows = ["friend,1,close,3.5", "friend,1,far,2", "foe,2,old,4", "foe,2,old,1", "friend,1,close,9", "friend,1,far,1"]
+    text = "from,to,type,code,subtype,hours\n" + "".join(f"a,n{at},{row}\n" for at, row in enumerate(rows))
+    edges = read(text).edges
+    assert (edges.label, edges.classes, edges.features) == ("type", ("foe", "friend"), ("hours",))
+
+
+def test_the_edge_class_never_enters_the_weights():
+    text = "from,to,sign,rating\na,b,up,3\nb,c,down,-2\nc,d,up,8\nd,a,down,-5\n"
+    assert read(text).edges.features == ()
+    graph = read("from,to,class,weight\na,b,x,1\nb,c,y,2\nc,d,x,1\nd,a,y,2\n")
+    assert (graph.edges.label, graph.edges.weight, graph.edges.features) == ("class", None, ())
+
+
+def test_another_encoding_can_be_named():
+    assert read("source,target\nМосква,Тверь\n".encode("cp1251"), encoding="cp1251").node_ids == ["Москва", "Тверь"]

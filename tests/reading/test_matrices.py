@@ -1,0 +1,96 @@
+"""Adjacency matrices, as tables and in Matrix Market form."""
+
+import io
+
+import numpy as np
+import pytest
+from scipy import io as scipy_io
+from scipy import sparse
+
+from dcnn_viz.core.errors import GraphError
+from tests.reading.helpers import imported, labels, read, weights
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b,c\na,0,2,0\nb,2,0,1\nc,0,1,0\n",
+        "name;c;a;b\na;0;0;2\nb;1;2;0\nc;0;0;1\n",
+        '"a" "b" "c"\n"a" 0 2 0\n"b" 2 0 1\n"c" 0 1 0\n',
+        "a,b,c\n0,2,0\n2,0,1\n0,1,0\n",
+        "a 0 2 0\nb 2 0 1\nc 0 1 0\n",
+        ",a,b,c\na,-,2,\nb,2,-,1\nc,,1,-\n",
+        ",a,b,c\na,,,\nb,2,,\nc,0,1,\n",
+    ],
+)
+def test_a_symmetric_matrix_with_names(text):
+    assert weights(read(text)) == {"a-b": 2, "b-c": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1 0\n0 0 1\n0 0 0\n",
+        ",0,1,2\n0,0,1,0\n1,0,0,1\n2,0,0,0\n",
+        "0,1,2\n0,1,0\n0,0,1\n0,0,0\n",
+        '"","X0","X1","X2"\n"0",0,1,0\n"1",0,0,1\n"2",0,0,0\n',
+    ],
+)
+def test_an_asymmetric_matrix_is_directed(text):
+    graph = read(text)
+    assert (weights(graph), graph.edges.weight) == ({"0>1": 1, "1>2": 1}, None)
+
+
+def test_a_matrix_saved_by_numpy():
+    A = np.random.default_rng(0).random((30, 30)) * (np.random.default_rng(1).random((30, 30)) < 0.2)
+    file = io.BytesIO()
+    np.savetxt(file, A)
+    np.testing.assert_array_equal(read(file.getvalue()).adjacency.toarray(), A)
+
+
+def test_switching_a_symmetric_matrix_to_directed_keeps_both_ways():
+    assert weights(read(",a,b\na,0,2\nb,2,0\n", directed=True)) == {"a>b": 2, "b>a": 2}
+
+
+def test_a_square_edge_list_is_no_matrix_unless_asked():
+    text = "1 2 5\n2 3 7\n3 1 4\n"
+    assert weights(read(text)) == {"1-2": 5, "2-3": 7, "1-3": 4}
+    assert imported(text).choices.matrix is False
+    assert read(text, matrix=True).edge_count == 9
+
+
+def test_a_matrix_of_two_kinds_of_node():
+    assert weights(read(",E1,E2,E3\nAnn,1,0,1\nBob,0,1,1\n")).keys() == {"Ann-E1", "Ann-E3", "Bob-E2", "Bob-E3"}
+
+
+def test_a_matrix_without_names_takes_a_node_table_in_order():
+    graph = read("0 1 0\n1 0 1\n0 1 0\n", "id,class\n1,x\n2,y\n3,x\n")
+    assert graph.labels == ["x", "y", "x"]
+
+
+def test_a_negative_entry_names_its_line():
+    with pytest.raises(GraphError, match=r"line 3.*negative"):
+        read(",a,b,c\na,0,1,0\nb,1,0,-1\nc,0,-1,0\n")
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+@pytest.mark.parametrize("storage", [np.asarray, sparse.coo_array])
+def test_matrix_market_as_scipy_writes_it(symmetric, storage):
+    A = np.random.default_rng(0).integers(0, 3, (7, 7)) / 2
+    A = A + A.T if symmetric else A
+    file = io.BytesIO()
+    scipy_io.mmwrite(file, storage(A))
+    graph = read(file.getvalue())
+    np.testing.assert_array_equal(graph.adjacency.toarray(), A)
+    assert graph.directed is not symmetric
+
+
+def test_matrix_market_from_network_repository():
+    graph = read("%MatrixMarket matrix coordinate pattern symmetric \n4 4 2\n2 1\n3 2\n", "x\ny\ny\nx\n")
+    assert weights(graph) == {"1-2": 1, "2-3": 1}
+    assert labels(graph) == {"1": "x", "2": "y", "3": "y", "4": "x"}
+
+
+def test_a_rectangular_matrix_keeps_rows_and_columns_apart():
+    graph = read("%%MatrixMarket matrix coordinate pattern general\n1 2 2\n1 1\n1 2\n")
+    assert weights(graph).keys() == {"column 1-row 1", "column 2-row 1"}
