@@ -14,7 +14,7 @@ from dcnn_viz.learning.baselines import Baselines
 from dcnn_viz.learning.fitting import finish
 from dcnn_viz.learning.homophily import homophily
 from dcnn_viz.learning.inputs import Inputs
-from dcnn_viz.learning.memory import TRAINING_BYTES, TURNS, training_bytes
+from dcnn_viz.learning.memory import TURNS, training_budget, training_bytes
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.run import prediction_table
 from dcnn_viz.learning.splits import FEW_LABELS, TEST, deal
@@ -86,7 +86,7 @@ def _baselines_for(task: Task) -> list[str]:
     """Labels cannot spread between whole graphs, and the field is one over nodes."""
     applies = {
         "label propagation": task.kind != "graph",
-        "crf": task.kind == "node" and _crf_bytes(task) <= TRAINING_BYTES,
+        "crf": task.kind == "node" and _crf_bytes(task) <= training_budget(),
     }
     return [method for method in BASELINES if applies.get(method, True)]
 

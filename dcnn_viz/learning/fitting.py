@@ -17,6 +17,7 @@ from dcnn_viz.learning.weights import Weights
 T = TypeVar("T")
 
 DIVERGED_LOSS = 100  # guessing among 200 classes costs 5.3
+VALIDATION_BATCH = 1024
 LEAST_EPOCHS = 20  # before validation may stop a run
 
 
@@ -49,7 +50,7 @@ def fitting(
     )
     size = recipe.batch_size(len(train_rows))
     train = batches(by_hop, task.table.class_codes, train_rows, size)
-    validation = batches(by_hop, task.table.class_codes, validation_rows, max(size, 512))
+    validation = batches(by_hop, task.table.class_codes, validation_rows, VALIDATION_BATCH)
     tie = recipe.tie * _agreement(task, parts)
     trainer = Trainer(start, recipe, recipe.decay / len(train_rows), tie / len(train_rows))
 

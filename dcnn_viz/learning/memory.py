@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -13,13 +14,18 @@ from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.tasks import Task
 
 TENSORFLOW_BYTES = 650 * MEGABYTE  # once imported, before any work
-TRAINING_BYTES = 450 * MEGABYTE  # for all fits that run at one time
+SHARED_BYTES = 400 * MEGABYTE  # fits run side by side up to this much; a larger one runs alone
 
 # The limit and the use of a container, under version 2 and version 1 of cgroups.
 CGROUP_FILES = (
     ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon"),
     ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "total_rss"),
 )
+
+
+class Memory(NamedTuple):
+    total: int
+    free: int
 
 
 def training_bytes(task: Task, hops: int) -> int:
@@ -31,16 +37,24 @@ def training_bytes(task: Task, hops: int) -> int:
     return 4 * (inputs + diffusing + 4 * examples * classes + 12 * (hops + 1) * features * classes)
 
 
-def free_bytes() -> int:
-    """What a new process could take: DCNN_VIZ_MEMORY_MB if set, or else the least of the host and its container."""
+def training_budget() -> int:
+    """The most that one fit may take: a quarter of the host, which leaves room for TensorFlow and the page."""
+    return host_memory().total // 4
+
+
+def host_memory() -> Memory:
+    """The least of the machine and its container, unless DCNN_VIZ_MEMORY_MB gives the figure."""
     with suppress(KeyError, ValueError):
-        return int(os.environ["DCNN_VIZ_MEMORY_MB"]) * MEGABYTE
-    free = [psutil.virtual_memory().available]
-    for limit, statistics, in_use in CGROUP_FILES:
+        stated = int(os.environ["DCNN_VIZ_MEMORY_MB"]) * MEGABYTE
+        return Memory(stated, stated)
+    machine = psutil.virtual_memory()
+    total, free = machine.total, machine.available
+    for limit_file, statistics_file, in_use in CGROUP_FILES:
         with suppress(OSError, ValueError, KeyError):  # no such container, or a limit of "max"
-            used = dict(line.split() for line in Path(statistics).read_text().splitlines())[in_use]
-            free.append(int(Path(limit).read_text()) - int(used))
-    return min(free)
+            limit = int(Path(limit_file).read_text())
+            used = dict(line.split() for line in Path(statistics_file).read_text().splitlines())[in_use]
+            total, free = min(total, limit), min(free, limit - int(used))
+    return Memory(total, free)
 
 
 class Turns:

@@ -65,6 +65,10 @@ def _means(totals: list[tf.Tensor]) -> tuple[float, float]:
     return loss / count, right / count
 
 
+def _scores(batch: Batch, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+    return class_scores(batch.PX, Wc, tf.reshape(Wd, [tf.size(bias), -1]), bias)
+
+
 def _totals(losses: tf.Tensor, scores: tf.Tensor, truth: tf.Tensor) -> tf.Tensor:
     """The summed loss, the number of right answers and the number of examples."""
     right = tf.cast(tf.equal(tf.argmax(scores, axis=1, output_type=tf.int32), truth), tf.float32)
@@ -77,10 +81,10 @@ def _traced(loss_name: str, optimizer_name: str) -> tuple[Callable, Callable]:
 
     def step(state: tuple[Moving, ...], steps: tf.Tensor, rates: tf.Tensor, batch: Batch) -> tuple:
         learning_rate, decay, tie = tf.unstack(rates, 3)
-        Wc, Wd, bias = weights = [each.value for each in state]
+        _, Wd, _ = weights = [each.value for each in state]
         with tf.GradientTape() as tape:
             tape.watch(weights)
-            scores = class_scores(batch.PX, Wc, Wd, bias)
+            scores = _scores(batch, *weights)
             losses = loss(batch.truth, scores)
             cost = tf.reduce_mean(losses) + penalty(Wd, decay, tie)
         gradients = tape.gradient(cost, weights)
@@ -88,7 +92,7 @@ def _traced(loss_name: str, optimizer_name: str) -> tuple[Callable, Callable]:
         return tuple(moved), steps + 1, _totals(losses, scores, batch.truth)
 
     def measure(weights: tuple[tf.Tensor, ...], batch: Batch) -> tf.Tensor:
-        scores = class_scores(batch.PX, *weights)
+        scores = _scores(batch, *weights)
         return _totals(loss(batch.truth, scores), scores, batch.truth)
 
     state, batch = tuple(Moving(spec, spec, spec) for spec in WEIGHTS), Batch(MATRIX, tf.TensorSpec([None], tf.int32))

@@ -14,7 +14,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.fitting import finish, fitting
 from dcnn_viz.learning.history import Epoch
 from dcnn_viz.learning.inputs import Inputs
-from dcnn_viz.learning.memory import TRAINING_BYTES, TURNS, training_bytes
+from dcnn_viz.learning.memory import TURNS, training_budget, training_bytes
 from dcnn_viz.learning.recipes import recipe_for
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.splits import FEW_LABELS, TEST, VALIDATION, Split, deal
@@ -29,16 +29,16 @@ def training_obstacle(task: Task) -> str | None:
         return f'Every label is "{classes[0]}", so there is nothing to tell apart. Add a label of a second class.'
     if len(classes) > MAX_CLASSES:
         return f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}. Choose another label column."
-    needed = training_bytes(task, hops)
-    if needed <= TRAINING_BYTES:
+    needed, budget = training_bytes(task, hops), training_budget()
+    if needed <= budget:
         return None
     features = len(task.feature_names)
-    fitting_hops = [fewer for fewer in range(1, hops) if training_bytes(task, fewer) <= TRAINING_BYTES]
+    fitting_hops = [fewer for fewer in range(1, hops) if training_bytes(task, fewer) <= budget]
     remedies = [f"hops up to {fitting_hops[-1]}"] if fitting_hops else []
-    remedies.append(f"about {features * TRAINING_BYTES // needed:,} of its {features:,} features")
+    remedies.append(f"about {features * budget // needed:,} of its {features:,} features")
     return (
-        f"Training this graph with hops = {hops} needs about {needed // MEGABYTE:,} MB, and the limit is "
-        f"{TRAINING_BYTES // MEGABYTE} MB. What would fit: {', or '.join(remedies)}."
+        f"Training this graph with hops = {hops} needs about {needed // MEGABYTE:,} MB, and this host's limit is "
+        f"{budget // MEGABYTE} MB. What would fit: {', or '.join(remedies)}."
     )
 
 

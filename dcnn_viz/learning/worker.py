@@ -15,7 +15,7 @@ from typing import Any
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.learning import messages
-from dcnn_viz.learning.memory import TENSORFLOW_BYTES, free_bytes
+from dcnn_viz.learning.memory import TENSORFLOW_BYTES, host_memory
 
 STOPPED = "The training process stopped, perhaps for lack of memory. Your graph is unchanged: try again."
 CANCELLED = "Cancelled."
@@ -140,7 +140,7 @@ class Worker:
 
     def obstacle(self) -> str | None:
         """Why no worker can start, in plain words, or None."""
-        if self.pid is not None or (free := free_bytes()) >= LEAST_FREE_BYTES:
+        if self.pid is not None or (free := host_memory().free) >= LEAST_FREE_BYTES:
             return None
         return (
             f"Training needs about {LEAST_FREE_BYTES // MEGABYTE} MB of free memory for TensorFlow, and this host has "

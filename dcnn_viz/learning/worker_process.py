@@ -11,7 +11,7 @@ from typing import IO
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.learning import messages
-from dcnn_viz.learning.memory import TRAINING_BYTES, TURNS
+from dcnn_viz.learning.memory import SHARED_BYTES, TURNS, training_budget
 
 
 class Jobs:
@@ -66,7 +66,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end then ends this process
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not mix with the replies
-    TURNS.capacity = TRAINING_BYTES
+    TURNS.capacity = min(SHARED_BYTES, training_budget())
     Jobs(replies).serve(sys.stdin.buffer)
     os._exit(0)  # without waiting for TensorFlow's threads
 
