@@ -6,7 +6,7 @@ from scipy import sparse
 from dcnn_viz.core.blas import one_blas_thread
 
 EXACT_UP_TO = 400  # nodes; past this a dense solver is the slower one
-ROUNDS, DEGREE, SPARE = 6, 6, 16
+ROUNDS, DEGREE, SPARE = 4, 6, 16
 
 
 def spectral_coordinates(A: sparse.csr_array, count: int) -> np.ndarray:
@@ -44,13 +44,18 @@ def _leading_pairs(S: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndar
         # The polynomial stays small on [-1, the least wanted eigenvalue] and grows fast above it.
         half_width = (max(float(values[0]), 0) + 1) / 2
         doubled = (S + (1 - half_width) * identity) * (2 / half_width)
-        previous, vectors = vectors, doubled @ vectors / 2
-        for _ in range(DEGREE - 1):
-            previous, vectors = vectors, np.subtract(doubled @ vectors, previous, out=previous)
-        vectors = _orthonormal(vectors)
+        vectors = _orthonormal(_chebyshev(doubled, vectors))
         values, rotation = np.linalg.eigh(vectors.T @ (S @ vectors))
         vectors = vectors @ rotation
     return values, vectors
+
+
+def _chebyshev(doubled: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
+    """T(M) · vectors for the Chebyshev polynomial T of DEGREE, given 2M. Overwrites `vectors`."""
+    previous, vectors = vectors, doubled @ vectors / 2
+    for _ in range(DEGREE - 1):
+        previous, vectors = vectors, np.subtract(doubled @ vectors, previous, out=previous)
+    return vectors
 
 
 def _orthonormal(vectors: np.ndarray) -> np.ndarray:

@@ -23,6 +23,7 @@ class Structural(NamedTuple):
     names: Callable[[Edges], tuple[str, ...]]
     values: Callable[[Edges], np.ndarray]
     local: bool = True  # an edit changes the values of the nodes it touches, and of no others
+    scaled: bool = False  # the block already has one fitting scale, which standardising each column would undo
 
 
 def links(edges: Edges) -> sparse.csr_array:
@@ -92,6 +93,7 @@ STRUCTURAL = {
         lambda edges: tuple(f"community axis {axis + 1}" for axis in range(_axis_count(edges))),
         lambda edges: spectral_coordinates(links(edges), _axis_count(edges)),
         local=False,
+        scaled=True,
     ),
 }
 

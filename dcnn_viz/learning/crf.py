@@ -12,7 +12,7 @@ MOST_ROUNDS, SETTLED, DAMPING = 30, 1e-3, 0.3
 def marginals(pairs: np.ndarray, unary: np.ndarray, pairwise: np.ndarray, settled: float = SETTLED) -> np.ndarray:
     """Each node's belief, N × C, for a symmetric and positive `pairwise`. On a tree these are the exact marginals."""
     senders, receivers = pairs.ravel(), pairs[::-1].ravel()
-    count = len(senders)
+    count, half = len(senders), pairs.shape[1]
     inbox = sparse.csr_array((np.ones(count, unary.dtype), (receivers, np.arange(count))), (len(unary), count))
     log_unary = np.log(np.maximum(unary, 1e-30))
     pairwise = (pairwise / pairwise.max()).astype(unary.dtype)
@@ -20,7 +20,10 @@ def marginals(pairs: np.ndarray, unary: np.ndarray, pairwise: np.ndarray, settle
     beliefs = special.softmax(log_unary, axis=1)
     for _ in range(MOST_ROUNDS):
         # A node tells each neighbour what it believes apart from what that neighbour told it.
-        sent = (beliefs[senders] / np.roll(messages, count // 2, axis=0)) @ pairwise
+        sent = beliefs[senders]
+        sent[:half] /= messages[half:]
+        sent[half:] /= messages[:half]
+        sent = sent @ pairwise
         sent *= (1 - DAMPING) / np.einsum("mc->m", sent)[:, None]
         messages *= DAMPING
         messages += sent

@@ -51,8 +51,8 @@ def fitting(
     size = recipe.batch_size(len(train_rows))
     train = batches(by_hop, task.table.class_codes, train_rows, size)
     validation = batches(by_hop, task.table.class_codes, validation_rows, VALIDATION_BATCH)
-    tie = recipe.tie * _agreement(task, parts)
-    trainer = Trainer(start, recipe, recipe.decay / len(train_rows), tie / len(train_rows))
+    decay, tie = recipe.decay * len(by_hop), recipe.tie * _agreement(task, parts)
+    trainer = Trainer(start, recipe, decay / len(train_rows), tie / len(train_rows))
 
     def frame(epoch: Epoch, weights: Weights) -> Epoch:
         return epoch.pictured(weights.probabilities(by_hop), weights.Wc) if pictures else epoch

@@ -19,7 +19,7 @@ class Preparation:
     """What training settles about its inputs. It stays as it is when the graph is edited or reopened."""
 
     structure: tuple[str, ...]  # the structural groups in use
-    coordinates: Mapping[str, np.ndarray]  # the values of those groups that would come out differently if recomputed
+    coordinates: Mapping[str, np.ndarray]  # the values of kept_blocks, by group
     features: Scaling  # (F,), before diffusion
     examples: Scaling  # (H+1, F), after it
 
@@ -35,9 +35,9 @@ class Inputs:
         coordinates, scalings = {}, []
         for block in task.blocks:
             values = task.block_values(block)
-            if block.source in STRUCTURAL and not STRUCTURAL[block.source].local:
+            if block in kept_blocks(task):
                 coordinates[block.source] = dense(values)
-            is_scaled = block.source in coordinates
+            is_scaled = block.source in STRUCTURAL and STRUCTURAL[block.source].scaled
             scalings.append(Scaling.none(len(block.names)) if is_scaled else column_scaling(values))
         features = Scaling(*map(np.concatenate, zip(*scalings, strict=True)))
         examples = Scaling.none((task.settings.hops + 1, len(features.shift)))
@@ -83,6 +83,11 @@ class Inputs:
             if task.kind != "node" or task.augmented:
                 values = task.readout.astype(np.float32) @ values
             yield self.preparation.examples.of(hop).apply(values)
+
+
+def kept_blocks(task: Task) -> list[Block]:
+    """The blocks whose values a run holds on to, since an edit anywhere could change them everywhere."""
+    return [block for block in task.blocks if block.source in STRUCTURAL and not STRUCTURAL[block.source].local]
 
 
 def gather(by_hop: Sequence[Matrix], rows: np.ndarray) -> np.ndarray:

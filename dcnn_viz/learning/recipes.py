@@ -14,7 +14,7 @@ class Recipe:
     epochs: int  # the most; validation usually stops a run sooner
     batch_sizes: tuple[int, int]  # the least and the most
     first_Wc: float = 0  # the mean of Wc at the start; all weights start with a deviation of 0.01
-    decay: float = 0  # the penalty on the size of Wd
+    decay: float = 0  # the penalty on the size of Wd, times the number of hops that share the work
     tie: float = 0  # the most penalty on the differences between the hops of Wd
 
     def batch_size(self, example_count: int) -> int:
@@ -31,7 +31,7 @@ RECIPES = {
         epochs=100,
         batch_sizes=(8, 1024),
         first_Wc=0.5,
-        decay=1,
+        decay=1 / 3,
         tie=60,
     ),
     "paper": Recipe(loss="hinge", optimizer="adagrad", learning_rate=0.05, epochs=100, batch_sizes=(100, 100)),

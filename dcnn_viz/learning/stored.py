@@ -9,11 +9,10 @@ import numpy as np
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.core.structure import STRUCTURAL
 from dcnn_viz.core.table import PARTS
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.history import Epoch
-from dcnn_viz.learning.inputs import Inputs, Preparation
+from dcnn_viz.learning.inputs import Inputs, Preparation, kept_blocks
 from dcnn_viz.learning.scaling import Scaling
 from dcnn_viz.learning.weights import Weights
 
@@ -61,8 +60,7 @@ def run_fields(
     _check(parts.min() >= -1 and parts.max() < len(PARTS) and np.array_equal(parts >= 0, labelled), "parts")
     coordinates = {
         block.source: _numbers(arrays, block.source, (len(graph.nodes), len(block.names)), np.float32)
-        for block in task.blocks
-        if block.source in STRUCTURAL and not STRUCTURAL[block.source].local
+        for block in kept_blocks(task)
     }
     scalings = _scaling(arrays, "feature_scaling", shape[1:]), _scaling(arrays, "example_scaling", shape)
     preparation = Preparation(task.structure, coordinates, *scalings)

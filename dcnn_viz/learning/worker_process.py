@@ -7,9 +7,11 @@ import sys
 import threading
 import traceback
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import IO
 
 from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.graph import Graph
 from dcnn_viz.learning import messages
 from dcnn_viz.learning.memory import SHARED_BYTES, TURNS, training_budget
 
@@ -19,6 +21,7 @@ class Jobs:
         self._replies, self._sending = replies, threading.Lock()
         self._wanted: set[int] = set()
         self._warm = threading.Event()
+        self._edges = Graph.empty().edges
 
     def serve(self, requests: IO[bytes]) -> None:
         threading.Thread(target=self._warm_up, daemon=True).start()
@@ -37,6 +40,7 @@ class Jobs:
     def _warm_up(self) -> None:
         """Import TensorFlow and trace the training step, so that no visitor waits for either."""
         try:
+            import dcnn_viz.learning.jobs  # noqa: F401
             from dcnn_viz.learning.trainer import warm_up
 
             warm_up()
@@ -44,11 +48,19 @@ class Jobs:
         finally:
             self._warm.set()  # if that failed, each job fails the same way and says so
 
+    def _with_known_edges(self, argument: object) -> object:
+        """Swap in the last job's edge table if it is equal: its cache holds structural features that take seconds."""
+        if not isinstance(argument, Graph):
+            return argument
+        known = self._edges
+        self._edges = edges = known if known.fingerprint == argument.edges.fingerprint else argument.edges
+        return replace(argument, edges=edges)
+
     def _run(self, number: int, call: bytes) -> None:
         self._warm.wait()
         try:
             function, arguments = pickle.loads(call)
-            with closing(function(*arguments)) as job:
+            with closing(function(*map(self._with_known_edges, arguments))) as job:
                 while number in self._wanted:
                     self._reply(number, messages.UPDATE, next(job))
         except StopIteration as end:
