@@ -1,14 +1,13 @@
 """The terms behind one cell of K or of P·X."""
 
+import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-GLYPHS = dict(
-    zip("1/2 1/3 2/3 1/4 3/4 1/5 2/5 3/5 4/5 1/6 5/6 1/8 3/8 5/8 7/8".split(), "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞", strict=True)
-)
+GLYPHS = {unicodedata.normalize("NFKC", glyph).replace("⁄", "/"): glyph for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 
 
 class Walk(NamedTuple):
@@ -66,7 +65,7 @@ def as_decimal(value: float) -> str:
 
 def as_fraction(value: float) -> str:
     """A simple fraction where the value is one, since ⅓ shows where a number came from and 0.3333 does not."""
-    fraction = Fraction(value).limit_denominator(99)
+    fraction = Fraction(value).limit_denominator(999)
     if fraction.denominator == 1 or abs(fraction - value) > 1e-12:
         return as_decimal(value)
     return GLYPHS.get(str(fraction), str(fraction))

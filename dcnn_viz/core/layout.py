@@ -45,6 +45,9 @@ def _by_stress(blocks: sparse.csr_array, size: int) -> np.ndarray:
     for _ in range(80):
         apart = z[:, :, None] - z[:, None, :]
         z = (solve @ (weight * hops * apart / (abs(apart) + 1e-9)).sum(axis=2, keepdims=True))[..., 0]
+    for _ in range(20):  # nodes with the same neighbours would hide each other
+        apart = z[:, :, None] - z[:, None, :]
+        z = z + 0.4 * (apart / (abs(apart) + 1e-9) * np.maximum(0.4 - abs(apart), 0)).sum(axis=2)
     # Turn the edges towards the axes, so that a grid or a path lies straight.
     along = (z[:, :, None] - z[:, None, :]) * (hops == 1)
     z = z * np.exp(-0.25j * np.angle((along**4).sum(axis=(1, 2))))[:, None]

@@ -19,11 +19,11 @@ class Rule(NamedTuple):
     low: float = 0
     high: float = 0
 
-    def allows(self, value: object) -> bool:
+    def allows(self, value: Any) -> bool:
         if self.kind is tuple:
             return isinstance(value, tuple | list) and all(each in self.options for each in value)
         if self.kind in (int, float):
-            return isinstance(value, Integral if self.kind is int else Real) and self.low <= float(value) <= self.high
+            return isinstance(value, Integral if self.kind is int else Real) and self.low <= value <= self.high
         return isinstance(value, bool) if self.kind is bool else value in self.options
 
     def describe(self) -> str:

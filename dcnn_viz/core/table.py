@@ -83,7 +83,7 @@ class Table:
             value = getattr(self, each.name)
             if each.init and value is not self.frame:
                 digest.update(value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode())
-        digest.update(np.ascontiguousarray(self.frame.select_dtypes("number").to_numpy()))
+        digest.update(self.frame.select_dtypes("number").to_numpy().tobytes("F"))
         digest.update(pd.util.hash_pandas_object(self.frame.select_dtypes(exclude="number")).to_numpy())
         return digest.hexdigest()[:24]
 
