@@ -1,0 +1,101 @@
+"""The shapes that every figure is made from."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from dcnn_viz.figures.colours import AGAINST, FOR, NEUTRAL, Scale
+
+Figure: TypeAlias = dict[str, Any]
+
+GRID = "rgba(128,138,155,0.2)"
+TICK_LENGTH = 16
+
+
+def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
+    """Plotly reads text as HTML, so names are escaped, and cut to fit."""
+    cut = (text if len(text) <= longest else text[: longest - 1] + "…" for text in map(str, texts))
+    return [html.escape(text, quote=False) for text in cut]
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    heading = {"text": title, "standoff": 4}
+    return {"title": heading, "fixedrange": True, "zeroline": False, "gridcolor": GRID, "automargin": True} | options
+
+
+def named_axis(title: str, names: Sequence[object], longest: int = TICK_LENGTH, **options: Any) -> dict[str, Any]:
+    """Places 0, 1, 2, … that carry names. A category axis would merge equal names and read "007" as 7."""
+    every = 1 + len(names) // 36
+    ticks = {"tickvals": list(range(0, len(names), every)), "ticktext": literal(names[::every], longest)}
+    return axis(title, showgrid=False, ticks="", **ticks) | options
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
+    clear = "rgba(0,0,0,0)"
+    base = {"height": height, "margin": {"l": 4, "r": 4, "t": 4, "b": 4}, "showlegend": False, "dragmode": False}
+    return {"data": traces, "layout": base | {"paper_bgcolor": clear, "plot_bgcolor": clear} | layout}
+
+
+def heatmap(
+    values: np.ndarray,
+    scale: Scale,
+    rows: tuple[str, Sequence[object]],
+    columns: tuple[str, Sequence[object]],
+    height: int | None = None,
+    number_format: str | None = None,
+) -> Figure:
+    """`rows` and `columns` are each an axis title with its names. Small heatmaps print their numbers."""
+    (row_title, row_names), (column_title, column_names) = rows, columns
+    names = literal(column_names)
+    trace = {
+        "type": "heatmap",
+        "z": values.tolist(),
+        "zmin": scale.low,
+        "zmax": scale.high,
+        "colorscale": scale.colorscale(),
+        "meta": {"dark": scale.colorscale("dark")},
+        "customdata": [[f"{row_title} {row}, {column_title} {name}" for name in names] for row in literal(row_names)],
+        "hovertemplate": "%{customdata}<br><b>%{z:.5~g}</b><extra></extra>",
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 2, "ypad": 0, "nticks": 4, "tickformat": "~g"},
+        "xgap": 1,
+        "ygap": 1,
+    }
+    if len(names) <= 12 and len(row_names) <= 12:
+        number_format = number_format or (".4~g" if len(names) <= 7 else ".2~g")
+        trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}}
+    longest = min(max(map(len, names), default=0), TICK_LENGTH)
+    slanted = longest * len(names) > 64
+    below = 38 + (round(5.2 * longest) - 6 if slanted else 0)
+    left = 20 + _width_of(row_names, TICK_LENGTH)
+    ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
+    return figure(
+        [trace],
+        height or below + max(70, min((30 if slanted else 42) * len(row_names), 140 if slanted else 180)),
+        xaxis=named_axis(column_title, column_names, automargin=False, **ticks),
+        yaxis=named_axis(row_title, row_names, automargin=False, autorange="reversed"),
+        margin={"l": left, "r": 58, "t": 6, "b": below},
+    )
+
+
+def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | None = None, title: str = "") -> Figure:
+    """Horizontal bars, blue for and orange against unless `colours` are given."""
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values.tolist(),
+        "y": list(range(len(names))),
+        "marker": {"color": list(colours or [FOR if value >= 0 else AGAINST for value in values])},
+        "customdata": literal(names),
+        "hovertemplate": "%{customdata}<br><b>%{x:.4~g}</b><extra></extra>",
+    }
+    x = axis(title, zeroline=True, zerolinecolor=NEUTRAL, nticks=5, tickangle=0, automargin=False)
+    y = named_axis("", names, 20, autorange="reversed", ticklabelstandoff=4, automargin=False)
+    margin = {"l": _width_of(names, 20), "r": 14, "t": 2, "b": 38 if title else 20}
+    return figure([trace], margin["b"] + 4 + 20 * len(names), xaxis=x, yaxis=y, bargap=0.25, margin=margin)
+
+
+def _width_of(names: Sequence[object], longest: int) -> int:
+    """Pixels for tick labels. Fixed margins spare Plotly the second pass that measuring them takes."""
+    return 12 + round(6.4 * min(max((len(str(name)) for name in names), default=0), longest))

@@ -1,0 +1,23 @@
+"""Figures of one explanation."""
+
+import numpy as np
+import pandas as pd
+
+from dcnn_viz.figures.basics import Figure, bars
+
+SHOWN = 6
+
+
+def by_hop(terms: pd.Series) -> Figure:
+    return bars([f"hop {hop}" for hop in terms.index], terms.to_numpy())
+
+
+def largest(terms: pd.Series) -> Figure:
+    """The largest terms either way, and one bar for the rest, so that the bars still add up."""
+    values = terms.to_numpy()
+    top = np.argsort(-np.abs(values), kind="stable")[:SHOWN]
+    top = top[np.argsort(-values[top], kind="stable")]
+    if len(values) <= SHOWN:
+        return bars(terms.index[top].tolist(), values[top])
+    names = [*terms.index[top], f"{len(values) - SHOWN:,} others"]
+    return bars(names, np.append(values[top], values.sum() - values[top].sum()))

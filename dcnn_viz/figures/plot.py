@@ -1,0 +1,80 @@
+"""The page's figures as `plotly.graph_objects.Figure`, for notebooks."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from dcnn_viz.core.diffusion import Diffusion
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.picture import picture_of
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task, position_of
+from dcnn_viz.figures import comparison as compared
+from dcnn_viz.figures import explanation as explained
+from dcnn_viz.figures import training
+from dcnn_viz.figures.basics import Figure
+from dcnn_viz.figures.colours import class_colours, thin_scale
+from dcnn_viz.figures.diffusion import by_hop, feature_scale
+from dcnn_viz.figures.graph import graph_figure
+from dcnn_viz.figures.paints import as_frame, label_paint, prediction_paint
+from dcnn_viz.learning.explanation import Explanation
+from dcnn_viz.learning.run import Run
+
+__all__ = ["comparison", "confusion", "curves", "explanation", "feature", "graph", "kernel", "weights"]
+
+
+def graph(shown: Graph | Run, around: str | None = None) -> go.Figure:
+    """A graph by label, or a run by prediction. Of a large graph or a collection, the part `around` a node."""
+    task = shown.task if isinstance(shown, Run) else Task(shown, Settings())
+    picture = picture_of(task.graph, 0 if around is None else task.graph.row_of(around), task.augmented)
+    colours = class_colours(task.table.classes)
+    if isinstance(shown, Run):
+        frames = as_frame(shown.probabilities)
+        paint = prediction_paint(task, picture.items, colours, shown.classes, frames, shown.parts)
+    else:
+        paint = label_paint(task, picture.items, colours)
+    return standalone(graph_figure(task, picture, paint))
+
+
+def kernel(diffusion: Diffusion, node: str) -> go.Figure:
+    """K for one node: hops × nodes."""
+    K, task = diffusion.kernel(node), diffusion.task
+    excerpt = by_hop(K, thin_scale(K), "node", task.row_names, first=[position_of(node, task.row_ids, "node")])
+    return standalone(excerpt.figure, excerpt.left_out)
+
+
+def feature(diffusion: Diffusion, name: str) -> go.Figure:
+    """P·X for one feature: hops × nodes."""
+    PX = diffusion.feature(name)
+    excerpt = by_hop(PX, feature_scale(PX), "node", diffusion.task.row_names)
+    return standalone(excerpt.figure, excerpt.left_out)
+
+
+def curves(run: Run) -> go.Figure:
+    return standalone(training.curves(run.history))
+
+
+def weights(run: Run) -> go.Figure:
+    return standalone(training.weights(run.Wc, run.feature_names))
+
+
+def confusion(run: Run) -> go.Figure:
+    return standalone(training.confusion(run.confusion, run.classes))
+
+
+def explanation(why: Explanation, by: str = "feature") -> go.Figure:
+    """`by` is "hop", "feature" or "node"."""
+    return standalone(explained.by_hop(why.by_hop) if by == "hop" else explained.largest(getattr(why, f"by_{by}")))
+
+
+def comparison(table: pd.DataFrame) -> go.Figure:
+    """The result of `compare`."""
+    return standalone(compared.methods(table))
+
+
+def standalone(figure: Figure, note: str = "") -> go.Figure:
+    """Off the page there is no theme behind a figure, and no caption beside it."""
+    result = go.Figure(figure).update_layout(template="plotly_white", paper_bgcolor="white")
+    if note:
+        layout = figure["layout"]
+        result.update_layout(title={"text": note, "font": {"size": 12}}, margin_t=30, height=layout["height"] + 24)
+    return result
