@@ -1,0 +1,1 @@
+"""Taking work away: the workspace file, links and exports."""

@@ -1,0 +1,113 @@
+"""A graph as plain data, which both the workspace file and the link store. docs/saving.md gives the format."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, check_limit
+from dcnn_viz.core.table import Edges, Table
+
+FORMAT = 1
+TABLES = ("nodes", "edges", "members")
+
+
+class Bundle(NamedTuple):
+    meta: dict[str, Any]  # for JSON
+    arrays: dict[str, np.ndarray]  # numbers only
+
+
+def check_format(version: object, what: str) -> None:
+    if version != FORMAT:
+        raise GraphError(f"{what} has format {str(version)[:20]}, and this app reads format {FORMAT}. Update the app.")
+
+
+@contextmanager
+def refusing_damage(what: str, remedy: str) -> Iterator[None]:
+    """Stored data comes from outside, and each way in which it can be wrong gets the same answer."""
+    try:
+        yield
+    except GraphError:
+        raise
+    except Exception as error:
+        raise GraphError(f"{what} is damaged or incomplete. {remedy}") from error
+
+
+def table_bundle(table: Table) -> Bundle:
+    frame = table.frame
+    kinds = pd.Series([str(dtype) for dtype in frame.dtypes], frame.columns, dtype="str")
+    numbers = {kind: kinds.index[kinds == kind].tolist() for kind in kinds.unique() if kind != "str"}
+    meta = {
+        "columns": frame.columns.tolist(),
+        "text": {name: frame[name].to_numpy(object, na_value=None).tolist() for name in kinds.index[kinds == "str"]},
+        "numbers": numbers,
+        **{role: getattr(table, role) for role in ("label", "features", "name", "split")},
+    }
+    arrays = {kind: frame[names].to_numpy() for kind, names in numbers.items()}
+    if isinstance(table, Edges):
+        return Bundle(meta | {"directed": table.directed, "weight": table.weight}, arrays | {"ends": table.ends})
+    return Bundle(meta | {"ids": frame.index.tolist()}, arrays)
+
+
+def outline_bundle(graph: Graph) -> Bundle:
+    """What a graph holds beside its tables."""
+    arrays = {name: value for name in ("positions", "membership") if (value := getattr(graph, name)) is not None}
+    return Bundle({"title": graph.title, "notes": graph.notes}, arrays)
+
+
+def graph_from(bundles: Mapping[str, Bundle]) -> Graph:
+    """From the bundles "graph", "nodes", "edges" and perhaps "members". Call it within `refusing_damage`."""
+    nodes = Table(**_table_fields(bundles["nodes"]))
+    meta, arrays = bundles["edges"]
+    fields = _table_fields(bundles["edges"], pd.RangeIndex(len(arrays["ends"])))
+    _require(arrays["ends"].shape[1:] == (2,) and _are_rows(arrays["ends"], nodes))
+    edges = Edges(
+        **fields, ends=arrays["ends"], node_count=len(nodes), directed=bool(meta["directed"]), weight=meta["weight"]
+    )
+    _require(np.isfinite(edges.weights).all() and (edges.weights >= 0).all())
+    meta, arrays = bundles["graph"]
+    members = Table(**_table_fields(bundles["members"])) if "members" in bundles else None
+    membership, positions = None if members is None else arrays["membership"], arrays.get("positions")
+    if members is not None and membership is not None:
+        _require(membership.shape == (len(nodes),) and _are_rows(membership, members))
+    _require(positions is None or (positions.shape == (len(nodes), 2) and not (abs(positions) > 1e30).any()))
+    graph = Graph(
+        nodes=nodes,
+        edges=edges,
+        members=members,
+        membership=membership,
+        positions=None if positions is None else positions.astype(float),
+        title=str(meta["title"]),
+        notes=tuple(map(str, meta["notes"])),
+    )
+    for table in graph.tables:
+        check_limit(len(table.classes), MAX_CLASSES, "classes")
+        check_limit(len(table.encoded.names), MAX_FEATURES, "features")
+    return graph
+
+
+def _table_fields(bundle: Bundle, index: pd.Index | None = None) -> dict[str, Any]:
+    meta, arrays = bundle
+    index = pd.Index(meta["ids"], dtype="str") if index is None else index
+    columns = pd.Index(meta["columns"], dtype="str")
+    check_limit(len(index) * len(columns), MAX_CELLS, "cells")
+    _require(index.is_unique and not index.hasnans and columns.is_unique)
+    _require(all(array.dtype.kind in "biuf" for array in arrays.values()))
+    pieces = [pd.DataFrame(arrays[kind], index, names) for kind, names in meta["numbers"].items()]
+    frame = pd.concat([pd.DataFrame(meta["text"], index, dtype="str"), *pieces], axis=1)[columns]
+    roles = {role: meta[role] for role in ("label", "name", "split")}
+    _require(all(column is None or column in meta["text"] for column in roles.values()))
+    return {"frame": frame, "features": tuple(meta["features"]), **roles}
+
+
+def _are_rows(numbers: np.ndarray, table: Table) -> bool:
+    return numbers.dtype.kind in "iu" and bool(((numbers >= 0) & (numbers < len(table))).all())
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError("stored data is inconsistent")
