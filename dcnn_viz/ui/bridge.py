@@ -1,0 +1,79 @@
+"""Mounts the modules of browser/ as components. The other half is browser/channel.js."""
+
+import base64
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from dcnn_viz.ui.session import Session
+
+BROWSER = Path(__file__).with_name("browser")
+STYLE = (BROWSER / "page.css").read_text(encoding="utf-8")
+
+# Relative to the page, so that the app works under any path prefix.
+LOADER = f"""
+const folder = location.origin + location.pathname.replace(/[/]?$/, "/") + "component/{__name__}.browser/";
+export default async (component) => (await import(folder + component.data.module + ".js")).default(component);
+"""
+
+_parcel_ids = count()
+
+
+class Parcel(NamedTuple):
+    """Data that is built and sent only when its `subject` changes."""
+
+    subject: object
+    build: Callable[[], Any]
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., Any]:
+    # Declaring a folder is Streamlit's way to serve files from an installed package.
+    declare_component("browser", path=BROWSER)
+    declare_component("plotly", path=Path(plotly.__file__).with_name("package_data"))
+    return st.components.v2.component("dcnn_viz", js=LOADER, isolate_styles=False)
+
+
+def packed(values: np.ndarray, dtype: str) -> dict[str, str]:
+    """An array that arrives in the browser as a flat typed array."""
+    return {"dtype": dtype, "base64": base64.b64encode(np.asarray(values, dtype).tobytes()).decode()}
+
+
+def mount(
+    session: Session,
+    module: str,
+    key: str,
+    data: Mapping[str, Any],
+    parcels: Mapping[str, Parcel],
+    handlers: Mapping[str, Callable[..., None]],
+) -> None:
+    """`handlers` maps each type of event to a function of the event's fields."""
+    line = session.page.setdefault(("line", key), {"confirmed": 0, "sent": {}})
+    sent, wrapped = line["sent"], {}
+    for name in sent.keys() - parcels.keys():
+        del sent[name]
+    for name, parcel in parcels.items():
+        if name in sent and sent[name][0] == parcel.subject:
+            wrapped[name] = {"id": sent[name][1]}
+        else:
+            wrapped[name] = {"id": f"{session.token}-{next(_parcel_ids)}", "body": parcel.build()}
+
+    def receive() -> None:
+        for event in st.session_state[key].get("events") or ():
+            fields = dict(event)
+            number, handler = fields.pop("number"), {"resend": sent.clear, **handlers}.get(fields.pop("type"))
+            if number > line["confirmed"]:
+                line["confirmed"] = number
+                if handler:
+                    session.actions.append(partial(handler, **fields))
+
+    envelope = {"module": module, "key": key, "confirmed": line["confirmed"], "parcels": wrapped}
+    _component()(key=key, data={**data, **envelope}, on_events_change=receive)
+    sent.update({name: (parcel.subject, wrapped[name]["id"]) for name, parcel in parcels.items()})

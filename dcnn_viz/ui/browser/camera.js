@@ -1,0 +1,55 @@
+// Pan and zoom: the map between layout units and pixels.
+
+import { clamp } from "./dom.js";
+
+const LARGEST_FIT = 190; // pixels for one unit, so that two nodes do not fill the screen
+
+export class Camera {
+  x = 0;
+  y = 0;
+  scale = 100;
+  fitted = 100;
+  width = 0;
+  height = 0;
+
+  toScreen(x, y) {
+    return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+  }
+
+  toLayout(left, top) {
+    return [(left - this.width / 2) / this.scale + this.x, (top - this.height / 2) / this.scale + this.y];
+  }
+
+  get view() {
+    return { x: this.x, y: this.y, scale: this.scale };
+  }
+
+  // The view that holds the given nodes of a scene.
+  around(scene, nodes) {
+    if (!nodes.length) return { x: 0, y: 0, scale: 100 };
+    const span = (values) => nodes.reduce(([low, high], i) => [Math.min(low, values[i]), Math.max(high, values[i])], [Infinity, -Infinity]);
+    const [[left, right], [top, bottom]] = [span(scene.x), span(scene.y)];
+    const margin = Math.min(scene.x.length > 200 ? 50 : 120, this.width / 5);
+    const scale = Math.min((this.width - margin) / (right - left), (this.height - margin) / (bottom - top), LARGEST_FIT);
+    return { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.max(scale, 1e-6) };
+  }
+
+  fit(scene) {
+    Object.assign(this, this.around(scene, [...scene.x.keys()]));
+    this.fitted = this.scale;
+    this.touched = false;
+  }
+
+  pan(right, down) {
+    this.x -= right / this.scale;
+    this.y -= down / this.scale;
+    this.touched = true;
+  }
+
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const [x, y] = this.toLayout(left, top);
+    this.scale = clamp(this.scale * factor, this.fitted / 5, Math.max(this.fitted * 8, 300));
+    const [nowLeft, nowTop] = this.toScreen(x, y);
+    this.pan(left - nowLeft, top - nowTop);
+  }
+}

@@ -1,0 +1,72 @@
+// The line between a component and Python (see ui/bridge.py): gestures go up in order, large data comes down once.
+
+const ARRAYS = { float32: Float32Array, int32: Int32Array, int16: Int16Array, uint8: Uint8Array };
+const RESEND_AFTER = 3000;
+const channels = new Map();
+let lastNumber = 0;
+
+function decode(value) {
+  if (!value || typeof value !== "object" || Array.isArray(value)) return value;
+  if (value.dtype in ARRAYS) {
+    const text = atob(value.base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new ARRAYS[value.dtype](bytes.buffer);
+  }
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, decode(each)]));
+}
+
+class Channel {
+  pending = [];
+  #parcels = new Map();
+
+  // Every message repeats the events that Python has not confirmed, so none is lost when reruns overtake each other.
+  send(type, details = {}) {
+    this.pending.push({ number: ++lastNumber, type, ...details });
+    this.#flush();
+  }
+
+  #flush() {
+    clearTimeout(this.timer);
+    if (!this.pending.length) return;
+    this.component.setTriggerValue("events", this.pending);
+    this.timer = setTimeout(() => this.#flush(), RESEND_AFTER);
+  }
+
+  // The parcels by name, or null while one is being asked for again.
+  open(parcels) {
+    for (const [name, parcel] of Object.entries(parcels)) {
+      const isNew = this.#parcels.get(name)?.id !== parcel.id;
+      if (isNew && "body" in parcel) this.#parcels.set(name, { id: parcel.id, body: decode(parcel.body) });
+    }
+    const names = Object.keys(parcels);
+    if (names.every((name) => this.#parcels.get(name)?.id === parcels[name].id)) {
+      return Object.fromEntries(names.map((name) => [name, this.#parcels.get(name).body]));
+    }
+    if (!this.pending.some((event) => event.type === "resend")) this.send("resend");
+    return null;
+  }
+}
+
+export function channelOf(component) {
+  const { key, confirmed } = component.data;
+  if (!channels.has(key)) channels.set(key, new Channel());
+  const channel = channels.get(key);
+  channel.component = component;
+  channel.pending = channel.pending.filter((event) => event.number > confirmed);
+  return channel;
+}
+
+// A component's entry point: one `View` for each mounted element, updated whenever data or theme change.
+export function mountable(View) {
+  const views = new WeakMap();
+  return (component) => {
+    const parent = component.parentElement;
+    const channel = channelOf(component);
+    if (!views.has(parent)) views.set(parent, new View(parent, channel));
+    const view = views.get(parent);
+    const parcels = channel.open(component.data.parcels);
+    if (parcels) view.update({ ...component.data, ...parcels });
+    return () => view.close?.();
+  };
+}

@@ -1,0 +1,68 @@
+// Small helpers for elements, the theme and colours. Text only ever enters the page as text nodes.
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const ICONS = {
+  play: "M8 5v14l11-7z",
+  pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  step: "M8.6 5.4 7 7l5 5-5 5 1.6 1.6L15.2 12z",
+  reset: "M6 6h2v12H6zM18 6v12l-8.5-6z",
+  end: "M16 6h2v12h-2zM6 6v12l8.5-6z",
+  fit: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
+  plus: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
+  minus: "M5 11h14v2H5z",
+  save: "M11 4h2v7h4l-5 5-5-5h4zM5 18h14v2H5z",
+  undo: "M9 4v4h5a6 6 0 0 1 0 12H8v-2h6a4 4 0 0 0 0-8H9v4L3 9z",
+  redo: "M15 4v4h-5a6 6 0 0 0 0 12h6v-2h-6a4 4 0 0 1 0-8h5v4l6-5z",
+};
+
+export function setIcon(button, icon, label) {
+  if (button.title === label) return;
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
+  button.title = button.ariaLabel = label;
+}
+
+export function iconButton(icon, label, onclick) {
+  const button = element("button", { type: "button", className: "dv-icon", onclick });
+  setIcon(button, icon, label);
+  return button;
+}
+
+const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+const parsed = new Map();
+
+export function rgb(colour) {
+  if (!parsed.has(colour)) {
+    probe.fillStyle = colour;
+    probe.fillRect(0, 0, 1, 1);
+    parsed.set(colour, [...probe.getImageData(0, 0, 1, 1).data.slice(0, 3)]);
+  }
+  return parsed.get(colour);
+}
+
+export const mix = (from, to, share) => from.map((part, i) => part + (to[i] - part) * share);
+export const css = ([red, green, blue], alpha = 1) => `rgba(${red | 0},${green | 0},${blue | 0},${alpha})`;
+export const isLight = ([red, green, blue]) => 0.3 * red + 0.59 * green + 0.11 * blue > 140;
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const brief = (value, digits = 3) =>
+  String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(digits))).replace("-", "−");
+
+const themes = new Map();
+
+// Streamlit gives each theme a class on a wrapper. Reading computed styles on every update would force a layout.
+export function themeOf(node) {
+  const wrapper = node.parentElement.closest(".stBidiComponent").firstElementChild;
+  if (!themes.has(wrapper.className)) {
+    const style = getComputedStyle(wrapper);
+    const [text, background, font] = ["text-color", "background-color", "font"].map((name) =>
+      style.getPropertyValue(`--st-${name}`).trim(),
+    );
+    const name = isLight(rgb(background)) ? "light" : "dark";
+    themes.set(wrapper.className, { text, background, font, name, accent: name === "light" ? "#d81b60" : "#ff6fa5" });
+  }
+  return themes.get(wrapper.className);
+}

@@ -1,0 +1,69 @@
+"""The graphs of a collection as small pictures, a page at a time."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.picture import picture_of
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.figures.colours import class_colours
+from dcnn_viz.figures.paints import Classes, as_frame, label_paint, prediction_paint
+from dcnn_viz.ui.bridge import Parcel, mount
+from dcnn_viz.ui.controls import bind
+from dcnn_viz.ui.graph_view import Stage, paint_data
+from dcnn_viz.ui.subject import Subject
+from dcnn_viz.ui.text import say
+
+PAGE = 36
+DRAWN_UP_TO = 300  # nodes; a larger graph gets a blank card
+
+
+def gallery(subject: Subject, stage: Stage) -> None:
+    session, graph = subject.session, subject.session.graph
+    if graph.members is None or graph.membership is None or subject.is_empty:
+        return
+    ids, open_member = graph.members.frame.index, int(graph.membership[subject.node_row])
+    present, first_nodes = np.unique(graph.membership, return_index=True)
+    page = int(np.searchsorted(present, open_member)) // PAGE
+    nodes = first_nodes[page * PAGE : (page + 1) * PAGE]
+    is_predicting = subject.task.kind == "graph" and (
+        stage.by_example or (session.view.tab != "diffuse" and subject.run)
+    )
+
+    def paint() -> Classes:
+        if not is_predicting:
+            task = subject.task if subject.task.kind == "graph" else Task(graph, Settings(task="graph"))
+            return label_paint(task, nodes, class_colours(task.table.classes) | subject.colours)
+        run = subject.run
+        frames = stage.by_example or as_frame(run.probabilities)  # type: ignore[union-attr]
+        parts = np.full(len(ids), -1) if run is None else run.parts
+        return prediction_paint(subject.task, nodes, subject.colours, subject.task.table.classes, frames, parts)
+
+    parcels = {
+        "cards": Parcel((graph.edges, page), lambda: [_card(graph, node) for node in nodes]),
+        "paint": Parcel((graph, page, stage.paint), lambda: paint_data(paint())),
+    }
+    data = {"open": ids[open_member], "film": stage.film["id"] if stage.by_example and stage.film else None}
+    mount(session, "gallery", "gallery", data, parcels, {"open": lambda id: subject.open_member(ids.get_loc(id))})
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        meaning = "Dot: the label. Tint: the prediction." if is_predicting else "Colour: the label."
+        say("{} Click a graph to open it.", meaning, style="small")
+        if (pages := -(-len(present) // PAGE)) > 1:
+            key = bind(
+                session, "gallery-page", page + 1, lambda number: subject.open_member(present[(number - 1) * PAGE])
+            )
+            st.pagination(pages, default=page + 1, max_visible_pages=5, key=key)
+
+
+def _card(graph: Graph, node: int) -> dict[str, Any]:
+    assert graph.members is not None and graph.membership is not None
+    member = graph.membership[node]
+    card = {"id": graph.members.frame.index[member], "name": graph.members.display_names[member]}
+    if np.count_nonzero(graph.membership == member) > DRAWN_UP_TO:
+        return card | {"x": [], "y": [], "ends": []}
+    picture = picture_of(graph, node)
+    x, y = (picture.positions - (picture.positions.min(axis=0) + picture.positions.max(axis=0)) / 2).round(2).T
+    return card | {"x": x.tolist(), "y": y.tolist(), "ends": picture.ends.ravel().tolist()}

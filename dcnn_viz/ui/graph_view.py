@@ -1,0 +1,140 @@
+"""The graph plot: what Python tells browser/graph-view.js to draw."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dcnn_viz.core.editing import first_free_number
+from dcnn_viz.core.picture import is_drawn_whole
+from dcnn_viz.figures.colours import class_colours
+from dcnn_viz.figures.paints import Paint, Shades
+from dcnn_viz.ui.bridge import Parcel, mount, packed
+from dcnn_viz.ui.gestures import gesture_handlers
+from dcnn_viz.ui.subject import Subject
+
+FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
+AUGMENTED_UP_TO = 250  # edges
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What the open tab wants on the plot. Rows are those of the task."""
+
+    paint: Paint
+    film: dict[str, Any] | None = None  # see load() in browser/player.js
+    tags: dict[int, str] = field(default_factory=dict)  # rows to ring, each with a few words or none
+    steps: frozenset[tuple[int, int]] = frozenset()  # pairs of rows whose edge lights up
+    focus: tuple[int, ...] = ()  # rows to zoom to
+    by_example: tuple[np.ndarray, np.ndarray] | None = None  # predicted and confidence frames, for the gallery
+
+
+def shows_edges_as_nodes(subject: Subject) -> bool:
+    is_on = subject.task.augmented and subject.session.choices.get("edges as nodes", False)
+    return is_on and len(subject.picture.edge_rows) <= AUGMENTED_UP_TO
+
+
+def graph_view(subject: Subject, stage: Stage) -> None:
+    session, picture = subject.session, subject.picture
+    items, editing = picture.items, session.view.tab == "edit"
+
+    def item_of(row: int) -> int:
+        place = int(np.searchsorted(items, row))
+        return place if place < len(items) and items[place] == row else -1
+
+    is_pinned = session.graph.positions is not None and session.graph.members is None
+    framing = session.now.origin.token
+    if not is_drawn_whole(session.graph) and not subject.is_empty:
+        member = None if session.graph.membership is None else session.graph.membership[subject.centre]
+        framing += f" {subject.centre if member is None else member}"
+        is_kept = is_pinned and np.array_equal(picture.positions, session.graph.positions[picture.rows])  # type: ignore[index]
+        framing = session.choices["framing"] = session.choices.get("framing", framing) if is_kept else framing
+    data = {
+        "framing": framing,
+        "selected": item_of(subject.row),
+        "tags": [[item, tag] for row, tag in stage.tags.items() if (item := item_of(row)) >= 0],
+        "lit_edges": _lit_edges(subject, stage.steps),
+        "focus": [item for item in map(item_of, stage.focus) if item >= 0] if len(picture.rows) > FOCUS_FROM else [],
+        "film": stage.film,
+        "editing": editing,
+        "can_undo": bool(session.history.past),
+        "can_redo": bool(session.history.future),
+        "note": _note(subject),
+        "description": f"Graph plot. {stage.paint.title}" + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
+    }
+    as_nodes = shows_edges_as_nodes(subject)
+    parcels = {
+        "geometry": Parcel((picture, as_nodes), lambda: _geometry(subject, as_nodes)),
+        "paint": Parcel(stage.paint, lambda: paint_data(stage.paint)),
+    }
+    if editing:
+        parcels["labels"] = Parcel(subject.labels, lambda: paint_data(subject.labels))
+        data |= _brushes(subject)
+    mount(session, "graph-view", "graph", data, parcels, gesture_handlers(session))
+
+
+def paint_data(paint: Paint) -> dict[str, Any]:
+    shared = {"title": paint.title, "count": paint.frames.shape[1]}
+    if isinstance(paint, Shades):
+        frames = packed(paint.frames, "float32")
+        return shared | {"frames": frames, "scale": paint.scale._asdict(), "zero_is_absent": paint.zero_is_absent}
+    kinds = {"frames": "int16", "confidence": "uint8", "truth": "int16", "parts": "int16"}
+    arrays = {name: packed(value, kind) for name, kind in kinds.items() if (value := getattr(paint, name)) is not None}
+    return shared | arrays | {"names": list(paint.names), "colours": list(paint.colours)}
+
+
+def _geometry(subject: Subject, edges_as_nodes: bool) -> dict[str, Any]:
+    picture, graph = subject.picture, subject.session.graph
+    weights = picture.weights
+    is_weighted = len(weights) and weights.min() < weights.max()
+    return {
+        "x": packed(picture.positions[:, 0], "float32"),
+        "y": packed(picture.positions[:, 1], "float32"),
+        "ids": subject.task.row_ids[picture.items].tolist(),
+        "names": None if graph.nodes.name is None else graph.nodes.display_names[picture.rows].tolist(),
+        "ends": packed(picture.ends, "int32"),
+        "bends": packed(picture.bends, "float32"),
+        "weights": packed(weights, "float32"),
+        "widths": packed(0.4 + 3.2 * np.sqrt(weights / weights.max()), "float32") if is_weighted else None,
+        "directed": graph.directed,
+        "edges_as_nodes": edges_as_nodes,
+        "free_number": graph.nodes.remember("free number", lambda: first_free_number(graph)),
+    }
+
+
+def _brushes(subject: Subject) -> dict[str, Any]:
+    """The classes to paint with. A graph that has fewer than the two that training needs is offered A and B."""
+    names = list(subject.task.table.classes)
+    names += [name for name in "AB" if name not in names][: max(0, 2 - len(names))]
+    *colours, next_colour = class_colours([*dict.fromkeys([*subject.colours, *names]), ""]).items()
+    return {"brushes": [[name, dict(colours)[name]] for name in names], "next_colour": next_colour[1]}
+
+
+def _lit_edges(subject: Subject, steps: frozenset[tuple[int, int]]) -> list[int]:
+    picture, graph = subject.picture, subject.session.graph
+    if not steps:
+        return []
+    sources, targets = graph.edges.ends[picture.edge_rows].T
+    lit = np.zeros(len(sources), bool)
+    for start, end in steps:
+        lit |= ((sources == start) & (targets == end)) | (picture.edge_rows == max(start, end) - len(graph.nodes))
+        if not graph.directed:
+            lit |= (sources == end) & (targets == start)
+    return np.flatnonzero(lit).tolist()
+
+
+def _note(subject: Subject) -> str:
+    picture, graph = subject.picture, subject.session.graph
+    if subject.is_empty:
+        return "Click anywhere to add a node." if subject.session.view.tab == "edit" else "The graph is empty."
+    notes = []
+    if graph.members is not None and graph.membership is not None:
+        name = graph.members.display_names[graph.membership[subject.centre]]
+        notes.append(f"Graph {name}, one of {len(graph.members):,}.")
+    if len(picture.rows) < np.count_nonzero(subject.scope < len(graph.nodes)):
+        notes.append(
+            f"A neighbourhood: {len(picture.rows):,} of {len(graph.nodes):,} nodes. Select a node to go there."
+        )
+    if len(picture.edge_rows) < len(picture.edges_inside):
+        notes.append(f"An even sample of {len(picture.edge_rows):,} of {len(picture.edges_inside):,} edges is drawn.")
+    return " ".join(notes)

@@ -1,0 +1,92 @@
+"""Undo and redo: lists of immutable snapshots, bounded by the bytes that they hold."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import uuid4
+
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.limits import MEGABYTE
+from dcnn_viz.reading.choices import Choices
+from dcnn_viz.reading.importer import Imported
+from dcnn_viz.reading.sources import Source
+from dcnn_viz.saving.workspace import Workspace
+
+HISTORY_BYTES = 64 * MEGABYTE
+BYTES_OF_A_STEP = 20_000  # the objects around the arrays, which bound the steps of a tiny graph
+
+
+class Upload(NamedTuple):
+    files: tuple[Source, ...]
+    choices: Choices  # only those that the visitor made
+    imported: Imported
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where a graph came from. Its edits share one origin."""
+
+    graph: Graph
+    sample: str | None = None
+    upload: Upload | None = None
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+
+class Snapshot(NamedTuple):
+    origin: Origin
+    workspace: Workspace
+
+    @property
+    def sample(self) -> str | None:
+        """The sample's name, until it is edited."""
+        return self.origin.sample if self.workspace.graph is self.origin.graph else None
+
+    @property
+    def is_own_work(self) -> bool:
+        """Whether a URL could not bring it back."""
+        return self.sample is None or self.workspace.run is not None
+
+
+@dataclass
+class History:
+    past: list[Snapshot] = field(default_factory=list)
+    future: list[Snapshot] = field(default_factory=list)
+
+    def record(self, before: Snapshot) -> None:
+        """The last step can always be undone, whatever its size."""
+        self.future.clear()
+        self.past.append(before)
+        counted: set[int] = set()
+        total = 0
+        for kept, snapshot in enumerate(reversed(self.past)):
+            sizes = _sizes(snapshot, counted)
+            total += BYTES_OF_A_STEP + sum(sizes.values())
+            counted |= sizes.keys()
+            if kept and total > HISTORY_BYTES:
+                del self.past[:-kept]
+                return
+
+    def undo(self, now: Snapshot) -> Snapshot:
+        return _travel(now, self.past, self.future)
+
+    def redo(self, now: Snapshot) -> Snapshot:
+        return _travel(now, self.future, self.past)
+
+
+def _travel(now: Snapshot, source: list[Snapshot], destination: list[Snapshot]) -> Snapshot:
+    """Undoing an edit changes the graph alone; undoing a load brings back its settings and run too."""
+    if not source:
+        return now
+    destination.append(now)
+    then = source.pop()
+    if then.origin is not now.origin:
+        return then
+    kept = now.workspace
+    return Snapshot(now.origin, Workspace(then.workspace.graph, kept.settings, kept.view, kept.run))
+
+
+def _sizes(snapshot: Snapshot, counted: set[int]) -> dict[int, int]:
+    """Snapshots share most of their tables, and each is counted once."""
+    workspace, upload = snapshot.workspace, snapshot.origin.upload
+    held = [*workspace.graph.tables, *snapshot.origin.graph.tables, workspace.graph.positions, workspace.run]
+    sizes = {id(each): each.nbytes for each in held if each is not None and id(each) not in counted}
+    return sizes | {id(file): len(file.data) for file in (upload.files if upload else ()) if id(file) not in counted}

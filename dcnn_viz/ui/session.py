@@ -1,0 +1,144 @@
+"""All that one visitor has, and the changes that the page can make to it. Nothing here draws."""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
+from uuid import uuid4
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.learning.run import Run
+from dcnn_viz.saving.links import sample_workspace
+from dcnn_viz.saving.view import View
+from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.history import History, Origin, Snapshot, Upload
+from dcnn_viz.ui.work import Work
+
+T = TypeVar("T")
+
+
+class Notice(NamedTuple):
+    text: str
+    kind: str = "error"
+    button: tuple[str, Callable[[], None]] | None = None
+
+
+class Cell(NamedTuple):
+    """A heatmap cell whose arithmetic is open. `node` and `other` are ids, or the names of groups."""
+
+    kind: str  # "K", "PX", "pool", "A", "P" or "group"
+    hop: int
+    node: str
+    other: str = ""
+
+
+class LessonPlace(NamedTuple):
+    name: str
+    step: int
+    before: Snapshot  # what leaving the lesson returns to
+    history: History  # and its undo steps
+
+
+@dataclass(eq=False)
+class Session:
+    now: Snapshot
+    history: History = field(default_factory=History)
+    work: Work = field(default_factory=Work)
+    notice: Notice | None = None
+    cell: Cell | None = None
+    lesson: LessonPlace | None = None
+    choices: dict[str, Any] = field(default_factory=dict)  # passing choices of a tab, forgotten with the graph
+    token: str = field(default_factory=lambda: uuid4().hex)
+    actions: deque[Callable[[], None]] = field(default_factory=deque)  # asked for, and not yet carried out
+    page: dict[Hashable, Any] = field(default_factory=dict)  # what widgets and components were last told
+    _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.now.workspace
+
+    @property
+    def graph(self) -> Graph:
+        return self.workspace.graph
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def view(self) -> View:
+        return self.workspace.view
+
+    @property
+    def run(self) -> Run | None:
+        return self.workspace.run
+
+    def memo(self, slot: str, key: object, compute: Callable[[], T]) -> T:
+        """Each slot keeps its last value only, so a visitor's cache cannot grow."""
+        if slot not in self._memo or self._memo[slot][0] != key:
+            self._memo.pop(slot, None)
+            self._memo[slot] = key, compute()
+        return self._memo[slot][1]
+
+    def attempt(self, action: Callable[[], None]) -> None:
+        """Bad input becomes a notice, and the graph and run stay as they were."""
+        try:
+            action()
+        except GraphError as error:
+            self.notice = Notice(str(error))
+
+    def change(self, **parts: Any) -> None:
+        self.now = self.now._replace(workspace=replace(self.workspace, **parts))
+
+    def set(self, **settings: Any) -> None:
+        self.change(settings=replace(self.settings, **settings))
+
+    def look(self, **view: Any) -> None:
+        self.change(view=replace(self.view, **view))
+
+    def select(self, node: str) -> None:
+        self.look(node=node)
+        self.cell = None
+
+    def edit(self, graph: Graph) -> None:
+        """Classes that the edit adds take new colours, and the others keep theirs."""
+        self.history.record(self.now)
+        known = [name for table in (*self.graph.tables, *graph.tables) for name in table.classes]
+        if any(old.classes != new.classes for old, new in zip(self.graph.tables, graph.tables, strict=True)):
+            self.look(class_order=tuple(dict.fromkeys([*self.view.class_order, *known])))
+        self.change(graph=graph)
+        self.notice = None
+
+    def load(self, workspace: Workspace, sample: str | None = None, upload: Upload | None = None) -> None:
+        self.leave_lesson()
+        self.history.record(self.now)
+        self.show(Snapshot(Origin(workspace.graph, sample, upload), workspace))
+
+    def load_sample(self, name: str) -> None:
+        self.load(replace(sample_workspace(name), view=View(tab=self.view.tab)), name)
+
+    def undo(self) -> None:
+        self.show(self.history.undo(self.now))
+
+    def redo(self) -> None:
+        self.show(self.history.redo(self.now))
+
+    def leave_lesson(self) -> None:
+        if lesson := self.lesson:
+            self.lesson, self.history = None, lesson.history
+            self.show(lesson.before)
+
+    def show(self, snapshot: Snapshot) -> None:
+        if snapshot.origin is not self.now.origin:
+            self.work.reset()
+            self.choices.clear()
+            self._memo.clear()
+            self.cell = None
+        self.now, self.notice = snapshot, None
+
+    def rest(self) -> None:
+        """The tab has gone, perhaps for good: stop its jobs, and drop what can be worked out again."""
+        self.work.cancel_all()
+        self._memo.clear()

@@ -1,0 +1,98 @@
+"""The sidebar: which graph, what it holds, and how it diffuses."""
+
+import streamlit as st
+
+from dcnn_viz.core.structure import STRUCTURAL
+from dcnn_viz.core.tasks import available_tasks
+from dcnn_viz.reading.samples import SAMPLES
+from dcnn_viz.ui.controls import bind, button, choose
+from dcnn_viz.ui.formulas import NORMALIZATIONS
+from dcnn_viz.ui.graph_view import AUGMENTED_UP_TO, Stage
+from dcnn_viz.ui.lessons import lesson_menu
+from dcnn_viz.ui.setting_controls import setting
+from dcnn_viz.ui.subject import Subject
+from dcnn_viz.ui.tabs.edit import start_empty
+from dcnn_viz.ui.taking_away import share_save_export
+from dcnn_viz.ui.text import counted, fill, join, say
+from dcnn_viz.ui.uploads import import_summary, paste_box, uploader
+
+
+def sidebar(subject: Subject, stage: Stage) -> None:
+    session = subject.session
+    say("<h1>dcnn-viz</h1>See diffusion on a graph, and train a network on it.", style="brand")
+    lesson_menu(session)
+    titles = {name: sample.title for name, sample in SAMPLES.items()}
+    choose(
+        session,
+        st.selectbox,
+        "sample",
+        "Sample",
+        titles,
+        session.now.sample,
+        session.load_sample,
+        placeholder="Choose a sample",
+    )
+    with st.container():
+        _describe(subject)
+        import_summary(session)
+    with st.container(gap=None):
+        uploader(session)
+        with st.container(horizontal=True):
+            paste_box(session)
+            button(session, "Draw one", lambda: start_empty(session), type="tertiary", size="small")
+    with st.container(key="normalization-box", gap="xsmall"):
+        setting(session, "normalization", st.selectbox, {name: each.title for name, each in NORMALIZATIONS.items()})
+        _, formula, meaning, _ = NORMALIZATIONS[session.settings.normalization]
+        say(
+            "<b>{}</b><br>A[i,j] is the weight of the edge i → j, and P is one hop. {}", formula, meaning, style="small"
+        )
+    with st.container():
+        _task_options(subject)
+    share_save_export(subject, stage)
+
+
+def _describe(subject: Subject) -> None:
+    graph, task, origin = subject.session.graph, subject.task, subject.session.now.origin
+    counts = [] if graph.members is None else [counted(len(graph.members), "graph")]
+    counts += [
+        counted(len(graph.nodes), "node"),
+        counted(graph.edge_count, "directed edge" if graph.directed else "edge"),
+    ]
+    if not subject.is_empty:
+        counts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
+        counts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
+    if subject.session.now.sample and origin.sample:
+        sample = SAMPLES[origin.sample]
+        about = fill("{} <span>{}</span>", sample.look_for, sample.credit and f"Data: {sample.credit}")
+    else:
+        about = fill(
+            "<b>{}</b>{}", graph.title, " (edited)" if graph is not origin.graph and origin.graph.nodes else ""
+        )
+    say("{}<p>{}</p>", about, join([fill("<i>{}</i>", count) for count in counts], " · "), style="about")
+
+
+def _task_options(subject: Subject) -> None:
+    session, task, graph = subject.session, subject.task, subject.session.graph
+    if len(tasks := available_tasks(graph)) > 1:
+        setting(
+            session, "task", captions={kind: f"{kind.capitalize()}s" for kind in tasks}, value=task.kind, size="small"
+        )
+    if task.kind == "graph":
+        setting(session, "pooling", size="small")
+    if task.augmented and len(subject.picture.edge_rows) <= AUGMENTED_UP_TO:
+        is_on = session.choices.get("edges as nodes", False)
+        key = bind(session, "edges-as-nodes", is_on, lambda value: session.choices.update({"edges as nodes": value}))
+        meaning = "Each edge becomes a node that is tied to its two ends, and diffusion runs on that larger graph."
+        st.toggle("Draw edges as nodes", is_on, key=key, help=meaning)
+    more = st.expander("More features", on_change="rerun", key="more-features", type="compact")
+    if not more.open:
+        return
+    with more:
+        if graph.edges.features and task.kind != "edge":
+            setting(session, "edge_features")
+        say("Structural features are worked out from the edges alone.", style="small")
+        for name, group in STRUCTURAL.items():
+            is_on = name in task.structure
+            flip = lambda _, name=name: session.set(structure=tuple(set(task.structure) ^ {name}))  # noqa: E731
+            is_last = is_on and len(task.blocks) == 1
+            st.checkbox(group.label, is_on, key=bind(session, name, is_on, flip), help=group.meaning, disabled=is_last)

@@ -1,0 +1,122 @@
+"""The Compare tab: does the graph help, and which hops suit it?"""
+
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.figures import comparison as figures
+from dcnn_viz.learning import jobs
+from dcnn_viz.learning.worker import WORKER
+from dcnn_viz.saving.tables import baseline_csv
+from dcnn_viz.ui.charts import chart
+from dcnn_viz.ui.controls import button, choose
+from dcnn_viz.ui.formulas import NORMALIZATIONS
+from dcnn_viz.ui.graph_view import Stage
+from dcnn_viz.ui.subject import Subject, same_content
+from dcnn_viz.ui.text import Html, counted, fill, say, table
+
+SEEDS = {count: f"{count} seeds" for count in (3, 5, 10)}
+METHODS = {
+    "majority": "always the commonest class",
+    "features only": "logistic regression",
+    "label propagation": "labels spread along edges",
+    "crf": "a conditional random field, which uses both",
+}
+
+
+def show(subject: Subject) -> Stage:
+    session = subject.session
+    WORKER.warm()
+    if obstacle := jobs.training_obstacle(subject.diffusion.task) or WORKER.obstacle():
+        say("{}", obstacle, style="info")
+        return Stage(subject.labels)
+    seeds = session.choices.get("seeds", 5)
+    with st.container(key="comparison"):
+        say("<b>Does the graph help?</b> The DCNN beside simpler methods, all on the same splits.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _start_button(subject, "compare", "Run the comparison", jobs.comparing, seeds, type="primary")
+            change = lambda count: session.choices.update(seeds=count)  # noqa: E731
+            choose(session, st.segmented_control, "seeds", "Seeds", SEEDS, seeds, change, label_visibility="collapsed")
+        if comparison := _outcome(subject, "compare", ()):
+            _comparison(subject, comparison)
+    with st.container(key="sweep"):
+        say("<b>How many hops?</b> Each normalization at several hop counts, judged on validation labels alone.")
+        with st.container(horizontal=True):
+            _start_button(subject, "sweep", "Sweep the hops", jobs.sweeping)
+        if sweep := _outcome(subject, "sweep", ("hops", "normalization")):
+            _sweep(subject, sweep)
+    if runs := session.work.runs:
+        rows: list[list[object]] = [[_shown(value) for value in run.values()] for run in runs]
+        say("<b>Your runs,</b> newest first, with their accuracy.{}", table(list(runs[0]), rows))
+    return Stage(subject.predictions)
+
+
+def _shown(value: object) -> object:
+    return "–" if value is None else f"{value:.1%}" if isinstance(value, float) else value
+
+
+def _start_button(
+    subject: Subject, kind: str, label: str, function: Callable[..., Generator[Any, None, Any]], *more: Any, **style: Any
+) -> None:
+    session, order = subject.session, subject.session.work.orders.get(kind)
+
+    def start() -> None:
+        session.work.start(kind, function, session.graph, session.settings, *more)
+
+    if order and not order.job.done:
+        button(session, "Cancel", lambda: session.work.cancel(kind), key=f"cancel-{kind}")
+    else:
+        button(session, label, start, key=f"start-{kind}", **style)
+
+
+def _outcome(subject: Subject, kind: str, varied: tuple[str, ...]) -> Any:
+    """Show a job's progress or error, or return its result. A change to the `varied` settings leaves it current."""
+    session, order = subject.session, subject.session.work.orders.get(kind)
+    if order is None:
+        return None
+    if not order.job.done:
+        done, total, text = order.job.updates[-1] if order.job.updates else (0, 1, "Waiting for TensorFlow…")
+        st.progress(done / total, text)
+    elif order.job.error:
+        say("{}", order.job.error, style="error")
+    elif session.settings.changed(order.settings).keys() - varied or not same_content(order.graph, session.graph):
+        say("<b>This result is stale.</b> The graph or a setting has changed since.", style="warning")
+    return order.job.result
+
+
+def _comparison(subject: Subject, comparison: jobs.Comparison) -> None:
+    session, results = subject.session, comparison.table
+    say("{}", " ".join(comparison.verdict), style="info")
+    meanings = "; ".join(f"{method}: {METHODS[method]}" for method in results.index if method in METHODS)
+    heading = fill(
+        "<b>Mean and standard deviation</b> over {} <small>{}.</small>",
+        counted(len(comparison.scores), "seed"),
+        meanings,
+    )
+    chart(session, "methods", heading, figures.methods(results))
+    if (winner := comparison.winner) != "dcnn":
+        order = session.work.orders["compare"]
+        predictions: pd.DataFrame = comparison.predictions[winner]
+        st.download_button(
+            f"Predictions of {winner}",
+            lambda: baseline_csv(Task(order.graph, order.settings), predictions),
+            f"{winner.replace(' ', '-')}-predictions.csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def _sweep(subject: Subject, sweep: jobs.Sweep) -> None:
+    session = subject.session
+    best = {"hops": sweep.best_hops, "normalization": sweep.best_normalization}
+    chart(session, "sweep-chart", Html("<b>Accuracy against hops</b>"), figures.sweep(sweep.table))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        name = NORMALIZATIONS[sweep.best_normalization].title.lower()
+        say("Validation recommends <b>{}</b> with <b>{}</b>.", counted(sweep.best_hops, "hop"), name)
+        is_applied = all(getattr(session.settings, setting) == value for setting, value in best.items())
+        button(
+            session, "Applied" if is_applied else "Apply", lambda: session.set(**best), disabled=is_applied, key="apply"
+        )

@@ -1,0 +1,98 @@
+"""The three choices that hold for the whole page: the hops, the node and the feature."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dcnn_viz.core.tasks import position_of
+from dcnn_viz.ui.controls import bind
+from dcnn_viz.ui.setting_controls import setting
+from dcnn_viz.ui.subject import Subject, first_match
+
+LISTED_UP_TO = 300  # a longer list slows every rerun, so the rest is found by typing
+
+
+def top_bar(subject: Subject) -> None:
+    with st.container(horizontal=True, gap="medium", key="top-bar"):
+        setting(subject.session, "hops", st.slider)
+        if subject.is_empty:
+            return
+        _member(subject)
+        _node(subject)
+        _feature(subject)
+
+
+def _search_box(
+    subject: Subject,
+    label: str,
+    captions: list[str],
+    chosen: int,
+    total: int,
+    pick: Callable[[int | str], None],
+    meaning: str,
+) -> None:
+    """`pick` gets a place in `captions`, or the text that was typed."""
+
+    def change(text: str | None) -> None:
+        if text is not None:
+            pick(captions.index(text) if text in captions else text)
+
+    if total > len(captions):
+        meaning += f" {len(captions)} of {total:,} are listed: type any other and press Enter."
+    key = bind(subject.session, label.lower(), captions[chosen], change, version=total > len(captions))
+    st.selectbox(
+        label, captions, chosen, key=key, help=meaning, accept_new_options=total > len(captions), filter_mode="contains"
+    )
+
+
+def _listed(candidates: np.ndarray, chosen: int) -> tuple[np.ndarray, int]:
+    listed = np.union1d(candidates[:LISTED_UP_TO], [chosen])
+    return listed, int(np.searchsorted(listed, chosen))
+
+
+def _captions(ids: list[str], names: list[str]) -> list[str]:
+    is_unique = len(set(names)) == len(names)
+    return names if is_unique else [f"{name} ({each})" for each, name in zip(ids, names, strict=True)]
+
+
+def _node(subject: Subject) -> None:
+    session, task, scope = subject.session, subject.task, subject.scope
+    is_edges = task.kind == "edge"
+    rows, chosen = _listed(scope[scope >= len(session.graph.nodes)] if is_edges else scope, subject.row)
+
+    def pick(choice: int | str) -> None:
+        session.select(task.row_ids[subject.find(choice) if isinstance(choice, str) else rows[choice]])
+
+    captions = _captions(task.row_ids[rows].tolist(), task.row_names[rows].tolist())
+    total = len(session.graph.edges) if is_edges else len(scope)
+    meaning = "Whose K is shown, and whose label is explained. A click on the graph selects too."
+    _search_box(subject, "Edge" if is_edges else "Node", captions, chosen, total, pick, meaning)
+
+
+def _member(subject: Subject) -> None:
+    graph = subject.session.graph
+    if graph.members is None or graph.membership is None:
+        return
+    membership, members = graph.membership, graph.members
+    rows, chosen = _listed(np.flatnonzero(np.bincount(membership)), membership[subject.node_row])
+
+    def pick(choice: int | str) -> None:
+        member = position_of(choice, members.frame.index, "graph") if isinstance(choice, str) else rows[choice]
+        subject.open_member(member)
+
+    captions = _captions(members.frame.index[rows].tolist(), members.display_names[rows].tolist())
+    _search_box(subject, "Graph", captions, chosen, len(members), pick, "The graph of the collection that is open.")
+
+
+def _feature(subject: Subject) -> None:
+    names = subject.task.feature_names
+    columns, chosen = _listed(np.arange(len(names)), names.index(subject.feature))
+
+    def pick(choice: int | str) -> None:
+        column = first_match(choice, pd.Index(names), "feature") if isinstance(choice, str) else columns[choice]
+        subject.session.look(feature=names[column], colour="feature")
+
+    meaning = "The column of X, the table of node features, whose diffusion is shown."
+    _search_box(subject, "Feature", [names[column] for column in columns], chosen, len(names), pick, meaning)

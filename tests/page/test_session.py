@@ -1,0 +1,92 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dcnn_viz as dv
+from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui import history
+from dcnn_viz.ui.gestures import edit, gesture_handlers
+from dcnn_viz.ui.keeper import session_from_url
+from dcnn_viz.ui.lessons import go_to
+from dcnn_viz.ui.subject import Subject
+from dcnn_viz.ui.tabs.sheets import apply_sheet, sheet_of
+from tests.graphs import assert_same_graph, random_graph
+
+NODE = st.sampled_from("01234567")
+SPOT = st.lists(st.floats(-5, 5), min_size=2, max_size=2)
+GESTURES = st.one_of(
+    st.tuples(st.sampled_from(["add", "move"]), NODE, SPOT),
+    st.tuples(st.just("remove"), NODE),
+    st.tuples(st.sampled_from(["link", "unlink"]), NODE, NODE),
+    st.tuples(st.just("weigh"), NODE, NODE, st.floats(-1, 9)),
+    st.tuples(st.just("paint"), st.lists(NODE), st.sampled_from(["0", "new", None])),
+    st.tuples(st.just("sample"), st.sampled_from(["path", "karate"])),
+)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(GESTURES, max_size=12))
+def test_as_many_undos_restore_the_graph_and_as_many_redos_the_edits(gestures):
+    session = session_from_url({})
+    handlers = gesture_handlers(session) | {"sample": session.load_sample}
+    for name, *details in gestures:
+        session.attempt(lambda name=name, details=details: handlers[name](*details))
+    edited = session.graph
+    for _ in gestures:
+        session.undo()
+    assert_same_graph(session.graph, dv.sample("worked-example"))
+    assert (session.now.sample, session.settings.normalization) == ("worked-example", "degree-plus-one")
+    for _ in gestures:
+        session.redo()
+    assert_same_graph(session.graph, edited)
+
+
+def test_an_edit_moves_no_node_and_recolours_no_class():
+    session = session_from_url({"sample": "karate"})
+    before = Subject(session)
+    positions, colours = before.picture.positions, before.colours
+    handlers = gesture_handlers(session)
+    handlers["unlink"]("0", "1")
+    handlers["link"]("0", "new")
+    handlers["paint"](["5"], "A first class by name")
+    np.testing.assert_array_equal(Subject(session).picture.positions[:34], positions)
+    assert colours.items() < Subject(session).colours.items()
+
+
+def test_the_tables_edit_the_graph():
+    session = session_from_url({})
+
+    def change(kind, **changes):
+        sheet, nothing = sheet_of(Subject(session), kind), {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
+        edit(session, lambda graph: apply_sheet(graph, sheet, nothing | changes))
+
+    change("edge", edited_rows={0: {"weight": 3}}, added_rows=[{"source": "4", "target": "z", "weight": 2}])
+    change("node", edited_rows={5: {"label": "1", "column 0": 8}, 0: {"id": "first"}}, deleted_rows=[2])
+    graph = session.graph
+    assert graph.node_ids == ["first", "1", "3", "4", "z"]
+    assert (graph.adjacency[0, 1], graph.adjacency[4, 3], graph.edge_count) == (3, 2, 5)
+    assert (graph.labels[4], graph.nodes.frame.loc["z", "x0"]) == ("1", 8)
+
+
+def test_history_is_bounded_by_bytes(monkeypatch):
+    monkeypatch.setattr(history, "HISTORY_BYTES", 1_000_000)
+    session = session_from_url({})
+    graphs = [random_graph(seed, 2000, 4000) for seed in range(20)]
+    for graph in graphs:
+        session.load(Workspace(graph))
+    assert 1 < len(session.history.past) < 10
+    session.undo()
+    assert session.graph is graphs[-2]
+
+
+def test_leaving_a_lesson_returns_the_visitors_graph_and_undo_steps():
+    session = session_from_url({"sample": "path", "hops": "5"})
+    gesture_handlers(session)["remove"]("3")
+    own = session.now
+    go_to(session, "blur", 0)
+    gesture_handlers(session)["remove"]("0")
+    go_to(session, "bottleneck", 1)
+    session.leave_lesson()
+    assert session.now is own
+    session.undo()
+    assert session.now.sample == "path"
