@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.choices import Choices
-from dcnn_viz.reading.columns import filled_count, holds_fractions, holds_numbers, is_unique, overlap
-from dcnn_viz.reading.ends import guess_ends, likely_ends, parent_columns
+from dcnn_viz.reading.columns import distinct_count, filled_count, holds_fractions, holds_numbers, is_unique, overlap
+from dcnn_viz.reading.ends import guess_ends, parent_columns
 from dcnn_viz.reading.listing import Listing
 from dcnn_viz.reading.matrix import find_matrix
 from dcnn_viz.reading.sheet import Sheet
@@ -37,8 +37,12 @@ def edge_evidence(part: Part) -> int:
     if isinstance(part, Listing):
         return CERTAIN
     named, matrix = named_ends(part.names), find_matrix(part)
-    if (named is not None and named.sure) or (matrix is not None and matrix.square):
+    if matrix is not None and matrix.square:
         return CERTAIN
+    if named is not None and named.sure:
+        # A node table may have columns "from" and "to" as well, after its ids.
+        first = part.names[0]
+        return CERTAIN - (first not in named and id_rank(first) is not None)
     if len(part.columns) < 2:
         return -CERTAIN
     file_words = set(words(part.name.rpartition(".")[0] or part.name)) | set(words(part.name)[-1:])
@@ -47,30 +51,35 @@ def edge_evidence(part: Part) -> int:
 
 
 def _evidence_in_cells(sheet: Sheet) -> int:
-    source, target = (sheet.columns[name] for name in guess_ends(sheet))
-    shared = overlap(source, target)
     if parent_columns(sheet):
         return 0
-    if any(plain(name) in SOURCES - {"subject", "start"} for name in sheet.names[:2]) and len(sheet.columns) < 6:
-        return 1 + 2 * (shared > 0)
-    for name in (*sheet.names[:3], sheet.names[-1]):
-        in_graphs = any(plain(other) in GRAPH_IDS for other in sheet.names[:12])
-        if id_rank(name) is not None and (in_graphs or is_unique(sheet.columns[name], 0.9)):
-            links_names = shared > 0.15 and not holds_numbers(source)
-            links_ids = len(sheet.columns) == 2 and all(id_rank(each) is not None for each in sheet.names) and shared
-            return 1 if links_names or links_ids else CLEARLY_NOT - 1
-    first = likely_ends(sheet)[0]
-    if len(sheet.columns) > 20 or holds_fractions(source) or holds_fractions(target):
+    ends = guess_ends(sheet)
+    source, target = (sheet.columns[name] for name in ends)
+    shared = overlap(source, target)
+    if plain(ends[0]) in SOURCES - {"subject", "start"} and len(sheet.columns) < 6:
+        return LIKELY if shared else 1
+    if _has_id_column(sheet):
+        both_ids = all(id_rank(name) is not None for name in ends)
+        return 1 if shared > 0.15 and (both_ids or not holds_numbers(source)) else CLEARLY_NOT - 1
+    is_wide = len(sheet.columns) > (5 if distinct_count(source) <= 2 else 20)
+    if is_wide or holds_fractions(source) or holds_fractions(target):
         return CLEARLY_NOT - 1
-    if is_unique(source) or (first != sheet.names[0] and not shared and is_unique(sheet.columns[sheet.names[0]])):
-        has_class = any(plain(name) in CLASSES for name in sheet.without(first).names)
-        return CLEARLY_NOT - 1 if has_class and shared < 0.3 else 1 if shared >= 0.3 else -1
+    if is_unique(source) or (not shared and is_unique(sheet.columns[sheet.names[0]])):
+        has_class = any(plain(name) in CLASSES for name in sheet.without(ends[0]).names)
+        return 1 if shared >= 0.3 else CLEARLY_NOT - 1 if has_class else -1
     return LIKELY if shared > 0.05 else 1
+
+
+def _has_id_column(sheet: Sheet) -> bool:
+    """In a collection, the ids may start again in each graph."""
+    in_graphs = any(plain(name) in GRAPH_IDS for name in sheet.names[:12])
+    named = [name for name in (*sheet.names[:3], sheet.names[-1]) if id_rank(name) is not None]
+    return any(in_graphs or is_unique(sheet.columns[name], 0.9) for name in named)
 
 
 def is_graph_table(part: Part) -> bool:
     """Whether a table has one row for each graph of a collection."""
-    if isinstance(part, Listing) or edge_evidence(part) == CERTAIN:
+    if isinstance(part, Listing) or edge_evidence(part) >= CERTAIN - 1:
         return False
     keys = [name for name in part.names[:12] if plain(name) in GRAPH_IDS]
     if not keys and words(part.name)[:1] == ("graphs",):
@@ -78,20 +87,27 @@ def is_graph_table(part: Part) -> bool:
     return bool(keys) and bool(filled_count(part.columns[keys[0]])) and is_unique(part.columns[keys[0]])
 
 
+def _precedence(scored: tuple[int, Part]) -> tuple[int, int, str]:
+    """Of two like tables the longer holds the edges, unless no id repeats: a tree has fewer edges than nodes."""
+    score, sheet = scored[0], sheet_of(scored[1])
+    return score, len(sheet) if score > 0 else -len(sheet), sheet.name
+
+
 def arrange(parts: Sequence[Part], choices: Choices) -> Arrangement:
     graphs = next((sheet_of(part) for part in parts if len(parts) > 1 and is_graph_table(part)), None)
     scored = [(edge_evidence(part), part) for part in parts if part is not graphs]
-    best, edges = max(scored, key=lambda pair: (pair[0], len(sheet_of(pair[1])), sheet_of(pair[1]).name))
+    best, edges = max(scored, key=_precedence)
     wants_edges = bool(choices.source or choices.target or choices.matrix)
-    names = sheet_of(edges).names
-    # One column that is not called an id is most likely edges whose separator is missing.
-    unsplit = len(scored) == 1 and len(names) < 2 and all(id_rank(name) is None for name in names)
+    # One column that is neither ids nor repeating classes is most likely edges whose separator is missing.
+    columns = sheet_of(edges).columns
+    odd = all(id_rank(name) is None and is_unique(column, 0.6) for name, column in list(columns.items())[:1])
+    unsplit = len(scored) == 1 and len(columns) < 2 and odd
     has_edges = best > CLEARLY_NOT or wants_edges or unsplit
     nodes, unused = [], []
     for score, part in scored:
         if has_edges and part is edges:
             continue
-        if isinstance(part, Sheet) and score < min(CERTAIN, max(best, LIKELY)):
+        if isinstance(part, Sheet) and score < CERTAIN:
             nodes.append(part)
         elif sheet_of(part).optional:
             unused.append(sheet_of(part).name)

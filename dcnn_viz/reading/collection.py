@@ -136,7 +136,7 @@ def member_table(
     name = guess_name(free.without(label))
     settled = {each: sheet.text(each) for each in (split, name) if each}
     if label:
-        settled[label] = class_names(sheet, label, notes)
+        settled[label] = class_names(sheet, label, "graph_label", notes)
     classes = (
         f"in {counted(distinct_count(settled[label]), 'class')} by {quoted(label)}" if label else "without classes"
     )

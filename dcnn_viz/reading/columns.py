@@ -11,6 +11,9 @@ NO_TEXT = pa.scalar(None, pa.string())
 # How R, pandas, SQL and Excel write a gap.
 GAP_WORDS = ("na", "n/a", "nan", "<na>", "null", "\\n", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?")
 
+WHOLE = r"^(0|-?[1-9]\d{0,14})$"
+WHOLE_AS_FLOAT = r"^-?(\d{1,15}\.0+|\d\.\d{18}e\+0\d)$"  # as pandas and numpy.savetxt write it
+
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 
 

@@ -51,24 +51,28 @@ def _examine(source: Source) -> _File:
 
 def _still_wanted(held: list[_File], dropped: list[_File]) -> list[_File]:
     old, new = (max(files, key=lambda file: file.evidence) for files in (held, dropped))
-    has_edges = old.evidence > 0 or (len(held) > 1 and old.evidence > CLEARLY_NOT)
-    if has_edges and new.name != old.name and new.evidence < LIKELY:
-        tables = [file for file in held if file is not old]
-        fitting = all(_fit(file, old) > 0 for file in dropped)
+    tables = [file for file in held if file is not old]
+    has_edges = old.evidence > (CLEARLY_NOT if tables else 0)
+    if new.evidence <= CLEARLY_NOT or (new.evidence < LIKELY and new.name != old.name):
         # A first node table is joined even if it does not fit, so that the visitor learns why.
-        if (fitting and new.evidence <= 1) or (not tables and new.evidence <= CLEARLY_NOT):
+        is_first = new.evidence <= CLEARLY_NOT and not tables
+        if has_edges and (is_first or all(_fit(file, old) > 0 for file in dropped)):
             return [old, *(file for file in tables if not any(_replaces(each, file) for each in dropped))]
     if new.evidence <= CLEARLY_NOT or len(dropped) > 1:
         return []
     if not has_edges:
-        return [
-            file for file in held if file.name != new.name and (file.evidence <= CLEARLY_NOT or _fit(file, new) > 0.5)
-        ]
-    # Any two graphs numbered from 0 share ids, so numbers have to agree fully to show that it is the same graph.
-    needed = 0.5 if new.name == old.name else 1 if holds_numbers(_ids(new)[0]) else 0.8
-    tables = [file for file in held if file is not old]
-    declares_nodes = isinstance(new.part, Listing) and new.name != old.name
-    return tables if not declares_nodes and all(_fit(file, new) >= needed for file in tables) else []
+        waiting = (file for file in held if file.evidence <= CLEARLY_NOT or file.name != new.name)
+        return [file for file in waiting if file.evidence <= CLEARLY_NOT or _fit(file, new) > 0.5]
+    return tables if _is_new_version(new, old, tables) else []
+
+
+def _is_new_version(new: _File, old: _File, tables: list[_File]) -> bool:
+    """Whether the node tables of the old edges describe the new ones too."""
+    if new.name == old.name:
+        return all(_fit(file, new) >= 0.5 * _fit(file, old) > 0 for file in tables)
+    # Any two graphs numbered from 0 share ids, so numbers have to agree fully.
+    needed = 1 if holds_numbers(_ids(new)[0]) else 0.8
+    return isinstance(new.part, Sheet) and all(_fit(file, new) >= needed for file in tables)
 
 
 def _ids(edges: _File) -> tuple[pa.Array, bool]:

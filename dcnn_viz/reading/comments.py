@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-# A code fence or the rule under a Markdown or SQL header is no more data than a comment is.
-_DECORATION = r"```.*|[ |:+]*---[-|:+ ]*"
-_ANY_COMMENT = re.compile(rf"^ *(?:[#%].*|// .*|{_DECORATION})$", re.MULTILINE)
-_SURE_COMMENT = re.compile(rf"^ *(?:[#%]+[ \t].*|[#%][^,;|\t\n ]*|// .*|{_DECORATION})$", re.MULTILINE)
+# The rule under a Markdown or SQL header is no more data than a comment is.
+_RULE = r"[ |:+]*---[-|:+ ]*"
+_ANY_COMMENT = re.compile(rf"^ *+(?:[#%].*|// .*|{_RULE})$", re.MULTILINE)
+_SURE_COMMENT = re.compile(rf"^ *+(?:[#%]+[ \t].*|[#%][^,;|\t\n ]*|// .*|{_RULE})$", re.MULTILINE)
 _SURE_COMMENT_IN_CSV = re.compile(rf"{_SURE_COMMENT.pattern}|^[#%][^,;|\t\n]*$", re.MULTILINE)
 
 
@@ -17,7 +17,7 @@ class Comments(NamedTuple):
 
 def strip_comments(text: str) -> tuple[str, Comments]:
     """Blank the comment lines, which keeps the numbers of the others."""
-    if not any(mark in text for mark in "#%`") and "--" not in text[:2000] and "// " not in text[:2000]:
+    if not any(mark in text for mark in "#%") and "--" not in text[:2000] and "// " not in text[:2000]:
         return text, Comments([], 0)
     lines = [line for line in text[: 2**18].split("\n") if line.strip()]
     top = next((number for number, line in enumerate(lines) if not _ANY_COMMENT.match(line)), len(lines))

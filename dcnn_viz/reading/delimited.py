@@ -41,6 +41,8 @@ def read_table(name: str, text: str, separator: str | None = None, unit: str = "
     numbers = [text.count("\n", 0, start) + 1 for start in starts]
     separator = separator or _guess_separator(lines)
     rows = [_split(line, separator) for line in lines]
+    if separator == WHITESPACE and _is_prose(rows):
+        raise GraphError(f"{name} is not a table with the same columns on every line. Put one edge on each line.")
     top = table_start(rows, numbers)
     width = max(len(rows[top]), _commonest([len(row) for row in rows[top:]][::-1]))
     grid = read_cells(name, text[starts[top] :], separator, width, numbers[top], unit)
@@ -49,13 +51,15 @@ def read_table(name: str, text: str, separator: str | None = None, unit: str = "
         grid = grid.noting(f"Skipped {counted(top, unit)} above the table in {name}, from {quoted(lines[0])} on.")
     if len(rows[top]) == width - 1:
         grid = align_short_header(grid)
-    for line in reversed(comments.leading[-5:]):
-        cells = _split(line, separator)
-        if len(cells) == width and names_a_table(cells) and not names_a_table(rows[top]):
+    sheet = with_header(grid)
+    for cells in (_split(line, separator) for line in reversed(comments.leading[-5:])):
+        is_wordy = width > 2 and separator != WHITESPACE and all(cells) and not any(map(is_number, cells))
+        is_header = not names_a_table(rows[top]) if names_a_table(cells) else is_wordy and not sheet.header
+        if len(cells) == width and is_header:
             return with_header(_below(cells, grid), True)
     if comments.total:
-        grid = grid.noting(f"Skipped {counted(comments.total, f'comment {unit}')} in {name}.")
-    return with_header(grid)
+        return sheet.noting(f"Skipped {counted(comments.total, f'comment {unit}')} in {name}.")
+    return sheet
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -81,8 +85,15 @@ def _guess_separator(lines: list[str]) -> str:
             width = _commonest([len(row) for row in rows])
             agreeing = sum(len(row) == width for row in rows)
             score = (agreeing + len(rows)) / (2 * len(lines)) + 0.2 * any(map(names_a_table, rows[:10]))
-            scores[separator] = score - 0.35 * (separator == WHITESPACE)
+            hides_commas = "," in rows[-1][0] and ", " not in rows[-1][0] and not is_number(rows[-1][0])
+            scores[separator] = score - 0.35 * (separator == WHITESPACE) - 0.05 * (hides_commas and separator != ",")
     return max(scores, key=scores.__getitem__)
+
+
+def _is_prose(rows: list[list[str]]) -> bool:
+    lengths = set(map(len, rows))
+    sentences = _commonest([len(row) for row in rows]) > 4 and not any(is_number(cell) for row in rows for cell in row)
+    return len(lengths) > (1 if sentences else max(3, len(rows) / 3)) and not any(map(names_a_table, rows))
 
 
 def _decimal_mark(rows: list[list[str]]) -> str | None:

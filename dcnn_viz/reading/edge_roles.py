@@ -41,7 +41,7 @@ def edge_table(
     if weight:
         settled[weight] = read_weights(sheet, weight, notes)
     if label:
-        settled[label] = class_names(sheet, label, notes)
+        settled[label] = class_names(sheet, label, "edge_label", notes)
         notes.append(f"The class of an edge is {quoted(label)} ({counted(distinct_count(settled[label]), 'class')}).")
     columns = typed_columns(sheet, settled, notes)
     usable = {name: column for name, column in columns.items() if name not in (label, split)}

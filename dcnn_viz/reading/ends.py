@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.errors import GraphError, Remedy
 from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.columns import (
     distinct_count,
@@ -17,6 +17,7 @@ from dcnn_viz.reading.columns import (
 )
 from dcnn_viz.reading.sheet import Sheet, find_column
 from dcnn_viz.reading.vocabulary import (
+    EDGE_CLASSES,
     GRAPH_IDS,
     INDEXES,
     LENGTHS,
@@ -46,11 +47,24 @@ def choose_ends(sheet: Sheet, choices: Choices) -> tuple[str, str]:
     if source and target:
         return source, target
     first, second = guess_ends(sheet)
+    if not source and not target:
+        _check_guess(sheet, first, second)
     if source:
         return source, first if source == second else second
     if target:
         return second if target == first else first, target
     return first, second
+
+
+def _check_guess(sheet: Sheet, source: str, target: str) -> None:
+    if len(sheet) and not filled_count(sheet.columns[source]):
+        raise GraphError(f"Column {quoted(source)} of {sheet.name} is empty. Fill in the source of each edge.")
+    for end, other in ((source, target), (target, source)):
+        if plain(end) in ("source", "target", "from", "to") and plain(other) in WEIGHTS.union(TIMES, EDGE_CLASSES):
+            raise GraphError(
+                f"{sheet.name} has a column {quoted(end)}, but none for the other end of an edge. Add that column.",
+                Remedy(f"Use {quoted(other)} as the other end", {"source": source, "target": target}),
+            )
 
 
 def guess_ends(sheet: Sheet) -> tuple[str, str]:

@@ -22,10 +22,8 @@ from dcnn_viz.reading.columns import (
     text_array,
 )
 from dcnn_viz.reading.sheet import Sheet, unique_names
-from dcnn_viz.reading.vocabulary import GRAPH_IDS, id_rank, is_known, named_ends, plain
+from dcnn_viz.reading.vocabulary import GRAPH_IDS, id_rank, is_known, is_total, named_ends, plain
 from dcnn_viz.reading.wording import counted, listed
-
-_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 def names_a_table(row: Sequence[str | None]) -> bool:
@@ -184,7 +182,7 @@ def _without_repeats(body: Sheet, header: list[str | None]) -> Sheet:
 
 def _without_total(sheet: Sheet) -> Sheet:
     texts = [cell for cell in sheet.row(-1) if cell and not is_number(cell)] if len(sheet) > 2 else []
-    if len(texts) != 1 or plain(texts[0]) not in _TOTALS:
+    if len(texts) != 1 or not is_total(texts[0]):
         return sheet
     above = sheet.between(0, -1)
     if any(pc.is_in(column, text_array(texts)).true_count for column in above.columns.values()):

@@ -9,13 +9,21 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError, Remedy
 from dcnn_viz.reading.choices import OptionalColumn
-from dcnn_viz.reading.columns import as_text, distinct_values, first_cells, is_unique, numbered, shared_count
+from dcnn_viz.reading.columns import (
+    WHOLE,
+    WHOLE_AS_FLOAT,
+    as_text,
+    distinct_values,
+    first_cells,
+    holds_fractions,
+    is_unique,
+    numbered,
+    shared_count,
+)
 from dcnn_viz.reading.heading import names_a_table, rehead
 from dcnn_viz.reading.sheet import Sheet, find_column
 from dcnn_viz.reading.vocabulary import GRAPH_IDS, IDS, INDEXES, id_rank, is_known, is_unnamed, plain
-from dcnn_viz.reading.wording import listed, quoted
-
-_WHOLE, _WHOLE_AS_FLOAT = r"^(0|-?[1-9]\d{0,14})$", r"^-?(\d{1,15}\.0+|\d\.\d{18}e\+0\d)$"
+from dcnn_viz.reading.wording import counted, listed, quoted
 
 
 class Keyed(NamedTuple):
@@ -27,12 +35,12 @@ class Keyed(NamedTuple):
 
 
 def same_spelling(columns: Sequence[pa.Array]) -> list[pa.Array]:
-    """Write "7.0" as "7" where one column of whole-number ids went through floats and another did not."""
-    as_floats = [_all_match(column, _WHOLE_AS_FLOAT) for column in columns]
-    if all(as_floats) or not any(as_floats):
+    """Write "7.0" as "7" where only some columns of whole-number ids went through floats, and never as "7.000e+00"."""
+    as_floats = [_all_match(column, WHOLE_AS_FLOAT) for column in columns]
+    if not any(as_floats) or (all(as_floats) and _all_match(columns[-1], r"\.0$")):
         return list(columns)
     pairs = list(zip(columns, as_floats, strict=True))
-    if not all(is_float or _all_match(column, _WHOLE) for column, is_float in pairs):
+    if not all(is_float or _all_match(column, WHOLE) for column, is_float in pairs):
         return list(columns)
     return [as_text(column.cast(pa.float64())) if is_float else column for column, is_float in pairs]
 
@@ -53,11 +61,12 @@ def _candidates(sheet: Sheet) -> list[str]:
     outer = {*sheet.names[:12], *sheet.names[-3:]}
     names = [name for name in sheet.names if plain(name) not in GRAPH_IDS]
     names = [name for name in names if id_rank(name) is not None or name in outer]
+    names = [name for name in names if id_rank(name) is not None or not holds_fractions(sheet.columns[name])]
     usable = [name for name in names if in_graphs or plain(name) == "id" or is_unique(sheet.columns[name], 0.6)]
     return sorted(usable, key=rank)
 
 
-def matches(sheet: Sheet, ids: pa.Array) -> dict[str, int]:
+def _matches(sheet: Sheet, ids: pa.Array) -> dict[str, int]:
     """How many of the ids each likely column holds."""
     return {name: _matched(sheet, name, ids) for name in _candidates(sheet)}
 
@@ -71,7 +80,7 @@ def key_table(sheet: Sheet, ids: pa.Array, wanted: OptionalColumn, header: bool 
     sheet = rehead(sheet, header if header is not None else _header_by_ids(sheet, ids))
     if not sheet.columns or not len(sheet):
         raise GraphError(f"{sheet.name} has no rows below its header. Export it again, with one node on each row.")
-    counts = matches(sheet, ids)
+    counts = _matches(sheet, ids)
     most = max(counts.values(), default=0)
     best = next((name for name, count in counts.items() if count >= 0.9 * most), None)
     enough = min(len(ids), len(sheet)) / 2
@@ -82,16 +91,14 @@ def key_table(sheet: Sheet, ids: pa.Array, wanted: OptionalColumn, header: bool 
             remedy = Remedy(f"Join on {quoted(best)}", {"node_id": best})
             raise GraphError(f"{_mismatch(sheet, wanted, count, ids)} Column {quoted(best)} does match.", remedy)
         return Keyed(sheet, sheet.text(wanted), wanted)
-    has_ids = any(plain(name) in IDS and plain(name) != "name" for name in counts)
-    exact = most >= len(ids) if anonymous or sheet.header is False else most >= enough
-    if wanted is False or (len(ids) and not (exact and best) and (anonymous or not has_ids)):
-        positions = _ids_by_position(len(sheet), ids, anonymous or wanted is False)
-        if positions is not None and (wanted is False or anonymous or most < 0.9 * len(ids)):
+    if wanted is False or _needs_positions(sheet, best, most, len(ids), anonymous):
+        positions = _ids_by_position(len(sheet), ids, in_order=anonymous or wanted is False)
+        if positions is not None:
             return Keyed(sheet.noting(f"Matched the rows of {sheet.name} to the nodes by position."), positions, None)
-        if wanted is False or best is None or len(sheet.columns) == 1:
+        if wanted is False or best is None or (len(sheet.columns) == 1 and most < enough):
             raise GraphError(
-                f"{sheet.name} has {len(sheet):,} rows for {len(ids):,} nodes, and no column of their ids. "
-                f"Add a column with ids such as {listed(first_cells(ids, 2))}."
+                f"{sheet.name} has {counted(len(sheet), 'row')} for {counted(len(ids), 'node')}, and no column of "
+                f"their ids. Add a column with ids such as {listed(first_cells(ids, 2))}."
             )
     best = best or sheet.names[0]
     if most < enough:
@@ -102,11 +109,21 @@ def key_table(sheet: Sheet, ids: pa.Array, wanted: OptionalColumn, header: bool 
     return Keyed(sheet, sheet.text(best), best)
 
 
+def _needs_positions(sheet: Sheet, best: str | None, matched: int, id_count: int, anonymous: bool) -> bool:
+    """Whether no column is convincing as the ids. Ages or classes match some numbered nodes by chance."""
+    if anonymous:
+        return matched < id_count
+    if any(plain(name) in IDS and plain(name) != "name" for name in sheet.names):
+        return False
+    return best is None or matched < 0.9 * id_count or (not id_count and not is_unique(sheet.columns[best]))
+
+
 def _mismatch(sheet: Sheet, column: str, count: int, ids: pa.Array) -> str:
+    found = listed(first_cells(sheet.columns[column], 2)) or "none"
     unmatched = ids.filter(pc.invert(pc.is_in(ids, sheet.text(column))))
     return (
         f"Only {count:,} of the {len(ids):,} ids in the edges are in column {quoted(column)} of {sheet.name}: the "
-        f"edges have {listed(first_cells(unmatched, 2))} and it has {listed(first_cells(sheet.columns[column], 2))}."
+        f"edges have {listed(first_cells(unmatched, 2))} and it has {found}."
     )
 
 
@@ -123,7 +140,7 @@ def _header_by_ids(sheet: Sheet, ids: pa.Array) -> bool | None:
 
 def _ids_by_position(row_count: int, ids: pa.Array, in_order: bool) -> pa.Array | None:
     """Rows count from 0 or 1 where the ids do, and otherwise follow the order in which the file gave the nodes."""
-    if len(ids) and _all_match(ids, _WHOLE):
+    if len(ids) and _all_match(ids, WHOLE):
         numbers = ids.cast(pa.int64()).to_numpy()
         first = int(numbers.max()) + 1 - row_count
         if first in (0, 1) and numbers.min() >= first:

@@ -7,11 +7,13 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.errors import GraphError, Remedy
 from dcnn_viz.core.limits import MAX_CLASSES
 from dcnn_viz.reading.choices import OptionalColumn
 from dcnn_viz.reading.columns import (
     GAP_WORDS,
+    WHOLE,
+    WHOLE_AS_FLOAT,
     distinct_count,
     filled_count,
     first_cells,
@@ -45,7 +47,13 @@ def choose(wanted: OptionalColumn, sheet: Sheet, guess: Callable[[Sheet], str | 
 
 def _could_be_classes(column: pa.Array, most: float = MAX_CLASSES) -> bool:
     count = distinct_count(column)
-    return 2 <= count <= min(most, MAX_CLASSES) and count < filled_count(column) and not holds_fractions(column)
+    repeats = count < filled_count(column) or _is_mostly_empty(column)
+    return 2 <= count <= min(most, MAX_CLASSES) and repeats and not holds_fractions(column)
+
+
+def _is_mostly_empty(column: pa.Array) -> bool:
+    """A few seed labels need not repeat."""
+    return filled_count(column) <= min(5, len(column) / 4)
 
 
 def _has_few_values(column: pa.Array) -> bool:
@@ -68,19 +76,30 @@ def guess_label(sheet: Sheet) -> str | None:
     for name in _by_name(sheet, CLASSES):
         column = sheet.columns[name]
         is_coordinate = plain(name) == "y" and "x" in map(plain, sheet.names) and not _has_few_values(column)
-        is_name = plain(name) in NAMES and is_unique(column, 0.8)
+        is_name = plain(name) in NAMES and is_unique(column, 0.8) and not _is_mostly_empty(column)
         if _could_be_classes(column) and not is_coordinate and not is_name:
             return name
     for name, column in sheet.columns.items():
         is_words = is_text(column) and not holds_numbers(column[:20]) and _has_few_values(column)
         if is_words and last_word(name) not in DRAWING.union(TIMES, NAMES) and first_cells(column, 1)[0][0] not in "#[":
             return name
-    for name in sheet.names[-1:] + tuple(name for name in sheet.names if plain(name) == "value"):
-        column = sheet.columns[name]
-        alone = len(sheet.columns) == 1 and is_unnamed(name) and _could_be_classes(column)
-        if alone or (plain(name) == "value" and _has_few_values(column)):
-            return name
-    return None
+    return next(
+        (name for name in sheet.names if plain(name) == "value" and _has_few_values(sheet.columns[name])),
+        _unnamed_class(sheet),
+    )
+
+
+def _unnamed_class(sheet: Sheet) -> str | None:
+    """A last column without a name that stands alone, or stands out from the features before it."""
+    if not sheet.columns or not is_unnamed(sheet.names[-1]):
+        return None
+    *before, last = sheet.columns.values()
+    if not before:
+        return sheet.names[-1] if _could_be_classes(last) else None
+    most_before = max(0 if holds_fractions(column) else distinct_count(column) for column in before[-20:])
+    return (
+        sheet.names[-1] if _has_few_values(last) and most_before <= 2 and distinct_count(last) > most_before else None
+    )
 
 
 def guess_edge_label(sheet: Sheet) -> str | None:
@@ -92,13 +111,17 @@ def guess_edge_label(sheet: Sheet) -> str | None:
     )
 
 
-def class_names(sheet: Sheet, name: str, notes: list[str]) -> pa.Array:
-    """The labels as text, with gaps where a cell says NA, and one spelling for each class."""
+def class_names(sheet: Sheet, name: str, choice: str, notes: list[str]) -> pa.Array:
+    """The labels as text, with gaps where a cell says NA, and one spelling for each class.
+
+    `choice` is the field of Choices that names the column.
+    """
     column = sheet.text(name)
     if (count := distinct_count(column)) > MAX_CLASSES:
         raise GraphError(
             f"Column {quoted(name)} of {sheet.name} has {count:,} different values, and the limit is {MAX_CLASSES} "
-            "classes. Choose another column as the class, or none."
+            "classes. Choose another column as the class, or none.",
+            Remedy("Go on without classes", {choice: False}),
         )
     counts = {each["values"]: each["counts"] for each in column.drop_null().value_counts().to_pylist()}
     are_codes = all(re.fullmatch("[A-Z]{2}", value) for value in counts)  # then NA is North America or Namibia
@@ -111,8 +134,8 @@ def class_names(sheet: Sheet, name: str, notes: list[str]) -> pa.Array:
         if is_slip:
             notes.append(f"Read the class {quoted(value)} as {quoted(common)}.")
         spelling[value] = common if is_slip else value
-    if all(re.fullmatch(r"-?\d+(\.0+)?", value) for value in usual):
-        spelling = {value: new and new.partition(".")[0] for value, new in spelling.items()}
+    if all(re.fullmatch(f"{WHOLE}|{WHOLE_AS_FLOAT}", value) for value in usual):
+        spelling = {value: new and str(int(float(new))) for value, new in spelling.items()}
     if gaps:
         notes.append(
             f"Took {listed(gaps)} in {quoted(name)} as no label ({counted(sum(map(counts.__getitem__, gaps)), 'row')})."

@@ -1,6 +1,7 @@
 """Recognise an adjacency matrix among tables, and list its edges."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from dcnn_viz.reading.columns import (
     first_cells,
     holds_fractions,
     holds_numbers,
+    is_filled,
     is_number,
     is_unique,
     numbered,
@@ -25,11 +27,12 @@ from dcnn_viz.reading.heading import names_a_table, rehead
 from dcnn_viz.reading.listing import ID, SOURCE, TARGET, WEIGHT, Listing
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.values import read_numbers
-from dcnn_viz.reading.vocabulary import is_known, is_unnamed, named_ends
-from dcnn_viz.reading.wording import quoted
+from dcnn_viz.reading.vocabulary import is_known, is_total, is_unnamed, named_ends
+from dcnn_viz.reading.wording import listed, quoted
 
 # Up to this size, a few rows of an edge list are easily square by chance.
 _SMALL = 5
+_MARKS = ("x", "true", "false")
 
 
 class Matrix(NamedTuple):
@@ -41,31 +44,57 @@ class Matrix(NamedTuple):
 
 def find_matrix(sheet: Sheet, insist: bool = False) -> Matrix | None:
     """The table as a matrix, if it has that form. `insist` takes any block of numbers."""
-    ends = named_ends(sheet.names)
     if len(sheet.columns) < 2 or not len(sheet):
         return None
-    if abs(len(sheet) - len(sheet.columns)) <= 2:
-        for header in (True, False):
-            matrix = _square(rehead(sheet, header), insist)
-            if matrix is not None and _is_numeric(matrix.cells):
-                return matrix
+    if abs(len(sheet) - len(sheet.columns)) <= 3 + len(sheet) / 3:
+        headed, headless = rehead(sheet, True), rehead(sheet, False)
+        # In a small block of numbers, the first row and column often agree by chance.
+        named = _named_on_both_sides(headed) if sheet.header is not False or len(sheet) > _SMALL else None
+        first, second = (headless, headed) if sheet.header is False else (headed, headless)
+        if matrix := named or _square(first, insist) or _square(second, insist):
+            return matrix
+    ends = named_ends(sheet.names)
     if ends is not None and ends.sure and not insist:
         return None
     return _two_mode(rehead(sheet, True) if insist else sheet, insist)
 
 
+def _named_on_both_sides(sheet: Sheet) -> Matrix | None:
+    """A column that repeats the header's names shows a matrix, even with its order changed or a column added."""
+    for side in dict.fromkeys(sheet.names[:2] + sheet.names[-2:]):
+        named = sheet.where(is_filled(sheet.columns[side]))
+        rows, cells = named.text(side), named.without(side)
+        row_of = _rows_of_columns(cells.names, rows.to_pylist())
+        if len(row_of) < (max(3, 0.7 * len(rows)) if len(rows) > 3 else max(2, len(rows))):
+            continue
+        extras = [name for name in cells.names if name not in row_of and _is_margin(cells, name)]
+        cells = cells.without(*extras)
+        if len(row_of) >= 0.7 * len(cells.columns) and is_unique(rows) and _is_numeric(cells, marks=_MARKS):
+            if extras:
+                cells = cells.noting(f"Left out {listed(extras)}, which is no node of the matrix.")
+            if strays := sorted({*rows.to_pylist(), *cells.names} - {*row_of, *row_of.values()}):
+                cells = cells.noting(f"{listed(strays)}: named on only one side of the matrix. Check the spelling.")
+            return Matrix(cells, rows, text_array([row_of.get(name, name) for name in cells.names]))
+    return None
+
+
+def _is_margin(cells: Sheet, name: str) -> bool:
+    return is_total(name) or is_unnamed(name) or not _is_numeric(cells, name, marks=_MARKS)
+
+
 def _square(sheet: Sheet, insist: bool) -> Matrix | None:
+    """A square block of numbers, with names on one side at most."""
     if len(sheet) < 2 or not sheet.columns:
         return None
     first, *others = sheet.names
     headed = sheet.header is not False
     if len(others) == len(sheet) and is_unique(rows := sheet.text(first)) and not rows.null_count:
         cells = sheet.without(first)
-        if headed and (columns := _same_nodes(others, rows.to_pylist())):
-            return Matrix(cells, rows, text_array(columns))
-        if not headed and (insist or (not holds_numbers(rows) and _is_plausible(cells))):
+        nameless = (not headed and not holds_numbers(rows)) or (headed and all(map(is_unnamed, others)))
+        # The header may abbreviate the names of the rows. Symmetry shows that they are the same nodes.
+        if _is_numeric(cells) and (insist or (_is_plausible(cells) if nameless else headed and _is_symmetric(cells))):
             return Matrix(cells, rows, rows)
-    if len(sheet.columns) == len(sheet) and (insist or _is_plausible(sheet)):
+    if len(sheet.columns) == len(sheet) and _is_numeric(sheet) and (insist or _is_plausible(sheet)):
         if not headed:
             return Matrix(sheet, None, None)
         if insist or not names_a_table(sheet.names):
@@ -73,30 +102,37 @@ def _square(sheet: Sheet, insist: bool) -> Matrix | None:
     return None
 
 
-def _same_nodes(columns: list[str], rows: list[str]) -> list[str] | None:
+def _rows_of_columns(columns: Sequence[str], rows: list[str]) -> dict[str, str]:
     """The row that each column stands for. R turns "1" into "X1" and "a b" into "a.b" in a header."""
-    if set(columns) == set(rows):
-        return columns
-    by_key = {_unmangled(row): row for row in rows}
-    if len(by_key) == len(rows) and set(map(_unmangled, columns)) == set(by_key):
-        return [by_key[_unmangled(column)] for column in columns]
-    return rows if len(rows) > _SMALL and all(map(is_unnamed, columns)) else None
+    by_name = {_unmangled(row): row for row in rows} | {row: row for row in rows}
+    found = {column: by_name.get(column) or by_name.get(_unmangled(column)) for column in columns}
+    return {column: row for column, row in found.items() if row is not None}
 
 
 def _unmangled(name: str) -> str:
     return re.sub(r"^[xv](?=\d)", "", re.sub(r"[\W_]", "", name.lower()))
 
 
-def _is_numeric(cells: Sheet) -> bool:
-    filled = [cell for name in cells.names[:20] for cell in first_cells(cells.columns[name], 20)]
-    return sum(is_number(cell) or cell.lower() in (*GAP_WORDS, "-") for cell in filled) > 0.85 * len(filled)
+def _is_numeric(cells: Sheet, *names: str, marks: tuple[str, ...] = ()) -> bool:
+    filled = [cell for name in names or cells.names[:20] for cell in first_cells(cells.columns[name], 20)]
+    return sum(is_number(cell) or cell.lower() in (*GAP_WORDS, "-", *marks) for cell in filled) >= 0.85 * len(filled)
+
+
+def _corner(cells: Sheet) -> np.ndarray:
+    """The first rows and columns as numbers."""
+    corner = replace(cells.between(0, 30), decimal=cells.decimal or ".")
+    return np.nan_to_num([read_numbers(corner, name).values for name in cells.names[:30]])
+
+
+def _is_symmetric(cells: Sheet) -> bool:
+    A = _corner(cells)
+    return len(A) > 3 and bool(A.any()) and np.array_equal(A, A.T)
 
 
 def _is_plausible(cells: Sheet) -> bool:
-    if len(cells) > _SMALL or not _is_numeric(cells):
-        return len(cells) > _SMALL
-    A = np.nan_to_num([read_numbers(replace(cells, decimal=cells.decimal or "."), name).values for name in cells.names])
-    return len(A) > 2 and bool(not A.diagonal().any() or (A == A.T).all() or np.isin(A, (0, 1)).all())
+    A = _corner(cells)
+    is_typical = not A.diagonal().any() or np.array_equal(A, A.T) or np.isin(A, (0, 1)).all()
+    return len(A) > _SMALL or (len(A) > 2 and bool(is_typical))
 
 
 def _two_mode(sheet: Sheet, insist: bool) -> Matrix | None:
@@ -116,9 +152,13 @@ def _two_mode(sheet: Sheet, insist: bool) -> Matrix | None:
 
 def matrix_listing(matrix: Matrix) -> Listing:
     cells = matrix.cells
-    entries = []
+    entries: list[np.ndarray] = []
     for name in cells.names:
         values, unreadable = read_numbers(cells, name)
+        if unreadable.any():  # a cross marks an edge, except on the diagonal
+            crosses = np.isin(cells.text(name).fill_null("").to_pylist(), ("x", "X"))
+            on_diagonal = np.arange(len(cells)) == len(entries)
+            values, unreadable = np.where(crosses, ~on_diagonal, values), unreadable & ~crosses
         if unreadable.any():
             row = int(unreadable.argmax())
             raise GraphError(
@@ -135,7 +175,9 @@ def matrix_listing(matrix: Matrix) -> Listing:
     targets = pc.index_in(column_ids, ids).to_numpy()[columns]
     edges = replace(cells, columns={}, lines=cells.lines[rows], grid=None, header=None)
     listing = entries_listing(edges, ids, rows, targets, table[rows, columns])
-    half_blank = matrix.square and any(np.isnan(half[np.triu_indices(len(half), 1)]).all() for half in (table, table.T))
+    half_blank = len(table) == len(table.T) and any(
+        np.isnan(half[np.triu_indices(len(half), 1)]).all() for half in (table, table.T)
+    )
     kind = "an adjacency matrix" if matrix.square else "a matrix whose rows and columns are two kinds of node"
     return replace(
         listing,

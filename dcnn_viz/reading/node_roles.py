@@ -24,7 +24,7 @@ def node_table(sheet: Sheet, ids: pa.Array, choices: Choices, account: Account, 
     name = choose(choices.name, free, lambda _: guess_name(free.without(label)))
     settled = {each: sheet.text(each) for each in (split, name) if each}
     if label:
-        settled[label] = labels = class_names(sheet, label, notes)
+        settled[label] = labels = class_names(sheet, label, "label", notes)
         unknown = f", unknown for {counted(labels.null_count, 'node')}" if labels.null_count else ""
         notes.append(f"The class is {quoted(label)} ({counted(distinct_count(labels), 'class')}{unknown}).")
     columns = typed_columns(sheet, settled, notes)

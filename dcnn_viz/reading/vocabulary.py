@@ -52,7 +52,9 @@ _OTHERS = _set("x lat lon latitude longitude feature features split gender sex a
 _KNOWN = SOURCES.union(TARGETS, PARENTS, ENTITIES, IDS, INDEXES, NAMES, CLASSES, EDGE_CLASSES)
 _KNOWN = _KNOWN.union(WEIGHTS, AMOUNTS, TIMES, LENGTHS, DRAWING, _OTHERS)
 _TYPE_SUFFIX = re.compile(r"(?i):(int|integer|long|short|byte|float|double|string|bool|boolean|date)(\[\])?$|\(.*\)$")
-_UNNAMED = re.compile(r"column \d+|Column ?\d+|[VX]\.?\d*|\d+|Unnamed: \d+(\.\d+)?|\.\.\.\d+|__index_level_\d+__|#")
+_UNNAMED = re.compile(
+    r"column \d+( \(\d+\))?|Column ?\d+|[VX]\.?\d*|\d+|Unnamed: \d+(\.\d+)?|\.\.\.\d+|__index_level_\d+__|#"
+)
 _END_WORD = "|".join(sorted(SOURCES | TARGETS, key=lambda word: (-len(word), word)))
 _END_PATTERNS = re.compile(f"(?P<end>{_END_WORD})(?P<rest>.*)"), re.compile(f"(?P<rest>.+?)(?P<end>{_END_WORD})")
 _PLAIN_RESTS = ("", "id", "node", "nodeid", "vertex", "vertexid", "idx", "index", "key", "name", "nodename")
@@ -82,6 +84,10 @@ def last_word(name: str) -> str:
 
 def is_known(name: str) -> bool:
     return plain(name) in _KNOWN or any(word in _KNOWN for word in words(name) if len(word) > 1)
+
+
+def is_total(name: str) -> bool:
+    return plain(name) in ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 def is_unnamed(name: str) -> bool:
@@ -137,6 +143,6 @@ def _twin_ends(names: Sequence[str]) -> NamedEnds | None:
             before, after = parts[:position], parts[position + 1 :]
             twin = by_words.get((*before, _TWINS[word], *after)) if word in _TWINS else None
             if twin is not None and not is_unnamed(name):
-                stem = "".join(before + after)
-                pairs.append(NamedEnds(name, twin, stem.removesuffix("id") in ENTITIES or stem == "id"))
+                stem = [each for each in before + after if each != "id"] or list(before + after)
+                pairs.append(NamedEnds(name, twin, bool(stem) and stem[-1] in ENTITIES))
     return max(pairs, key=lambda pair: pair.sure, default=None)

@@ -33,7 +33,7 @@ def guess_weight(sheet: Sheet, notes: list[str]) -> str | None:
             return name
     numeric = [name for name in names if holds_numbers(sheet.columns[name])]
     amounts = [name for name in numeric if _names_an_amount(name)]
-    unnamed = [name for name in numeric if is_unnamed(name) and not _is_index(sheet, name)]
+    unnamed = [name for name in names[:2] if name in numeric and is_unnamed(name) and not _is_index(sheet, name)]
     for name in sorted(amounts, key=lambda each: not WEIGHTS.intersection(words(each))) + unnamed[:1]:
         values, unreadable = read_numbers(sheet, name)
         known = values[~np.isnan(values)]
@@ -60,11 +60,10 @@ def _names_an_amount(name: str) -> bool:
 
 
 def _is_index(sheet: Sheet, name: str) -> bool:
-    """Row numbers, or the names that R and pandas write to the left of a header."""
+    """Row numbers, or any unnamed column that comes before the ends."""
     column = sheet.columns[name]
-    return (sheet.header is not False and name in ("column 1", "Unnamed: 0", "X", "...1", "__index_level_0__")) or (
-        len(column) > 10 and is_counter(column)
-    )
+    leading = ("column 1", "column 2", "Unnamed: 0", "X", "...1", "__index_level_0__", "#")
+    return name in leading or (len(column) > 10 and is_counter(column))
 
 
 def looks_like_time(values: np.ndarray) -> bool:

@@ -20,6 +20,8 @@ BAD = {
     "only comments": ("# nothing yet\n", "no rows"),
     "only a header": ("source,target\n", "no edges"),
     "one column": ("a\nb\nc\n", "only one column"),
+    "no source": ("target,weight\na,1\nb,2\n", "other end"),
+    "prose": ("This is my report on the network.\nIt has many nodes and edges.\nThanks for reading\n", "not a table"),
     "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text|binary"),
     "web page": ("<!DOCTYPE html><html><body>404</body></html>", 'XML of the kind "html"'),
     "graphviz": ("digraph G {\n a -> b;\n}", "Graphviz"),

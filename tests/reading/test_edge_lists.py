@@ -91,6 +91,31 @@ def test_a_first_edge_is_never_a_header(text, count):
     assert read(text).edge_count == count
 
 
+PAIRS = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (4, 5)]
+
+
+def rows(pattern):
+    return "".join(pattern.format(*pair) + "\n" for pair in PAIRS)
+
+
+OTHER_LAYOUTS = {
+    "counts first": "6 9\n" + rows("{} {}"),
+    "numpy.savetxt": rows("{:.18e} {:.18e}"),
+    "edge_index": "\n".join(" ".join(map(str, ends)) for ends in zip(*PAIRS, strict=True)),
+    "python": str(PAIRS),
+    "adjacency list": "0: 1 2 3 4\n1: 2 3 4\n2: 3\n3:\n4: 5\n",
+    "cytoscape": "interaction,name\n" + rows("pp,{} (pp) {}"),
+    "apoc": "_id,_labels,_start,_end,_type\n" + "".join(f"{n},:P,,,\n" for n in range(6)) + rows(",,{},{},KNOWS"),
+    "semicolons in a cell": rows("{},{},x;y"),
+}
+
+
+@pytest.mark.parametrize("layout", OTHER_LAYOUTS)
+def test_other_layouts_of_an_edge_list(layout):
+    graph = read(OTHER_LAYOUTS[layout])
+    assert (len(graph.nodes), weights(graph)) == (6, {f"{u}-{v}": 1 for u, v in PAIRS})
+
+
 def test_the_header_guess_can_be_changed():
     result = imported("Ann,Bob\nBob,Cy\n", header=True)
     assert (result.graph.node_ids, result.choices.source, result.choices.header) == (["Bob", "Cy"], "Ann", True)

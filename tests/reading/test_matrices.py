@@ -20,6 +20,8 @@ from tests.reading.helpers import imported, labels, read, weights
         "a,b,c\n0,2,0\n2,0,1\n0,1,0\n",
         "a 0 2 0\nb 2 0 1\nc 0 1 0\n",
         ",a,b,c\na,-,2,\nb,2,-,1\nc,,1,-\n",
+        "c,b,a,\n0,2,0,a\n1,0,2,b\n0,1,0,c\n",
+        ",a,b,c,Total,note\na,0,2,0,2,ok\nb,2,0,1,3,ok\nc,0,1,0,1,new\nTotal,2,3,1,6,\n",
         ",a,b,c\na,,,\nb,2,,\nc,0,1,\n",
     ],
 )
@@ -39,6 +41,11 @@ def test_a_symmetric_matrix_with_names(text):
 def test_an_asymmetric_matrix_is_directed(text):
     graph = read(text)
     assert (weights(graph), graph.edges.weight) == ({"0>1": 1, "1>2": 1}, None)
+
+
+@pytest.mark.parametrize("text", [",a,b\na,x,x\nb,x,\n", ",a,b\na,FALSE,TRUE\nb,TRUE,FALSE\n"])
+def test_marks_in_place_of_ones(text):
+    assert weights(read(text)) == {"a-b": 1}
 
 
 def test_a_matrix_saved_by_numpy():

@@ -33,6 +33,7 @@ def table(**columns):
         "id,name,type\n1,a,x\n2,b,x\n3,c,y\n4,d,y\n",
         "a 0 1 1 x\nb 1 1 0 x\nc 0 0 1 y\nd 1 0 0 y\n",
         "id,target\na,x\nb,x\nc,y\nd,y\n",
+        "id,from,to,party\na,2001,2003,x\nb,2003,2004,x\nc,2001,2004,y\nd,2002,2003,y\n",
         "id,start,end,team\na,2001,2003,x\nb,2003,2004,x\nc,2001,2004,y\nd,2002,2003,y\n",
     ],
 )
@@ -40,7 +41,7 @@ def test_node_tables_join_in_either_order(nodes):
     assert labels(read(EDGES, nodes)) == labels(read(nodes, EDGES)) == CLASSES
 
 
-@pytest.mark.parametrize("nodes", ["x\nx\ny\ny\n", "label\nx\nx\ny\ny\n", "age,class\n31,x\n45,x\n27,y\n31,y\n"])
+@pytest.mark.parametrize("nodes", ["x\nx\ny\ny\n", "label\nx\nx\ny\ny\n", "age,class\n3,x\n1,x\n9,y\n2,y\n"])
 def test_rows_without_ids_are_matched_by_position(nodes):
     assert labels(read(nodes, NUMBERED)) == {"0": "x", "1": "x", "2": "y", "3": "y"}
 
@@ -48,6 +49,11 @@ def test_rows_without_ids_are_matched_by_position(nodes):
 def test_numbered_classes_are_not_taken_for_ids():
     expected = {"0": "1", "1": "0", "2": "2", "3": "1"}
     assert labels(read(NUMBERED, "1\n0\n2\n1\n")) == labels(read("0 1\n1 0\n2 2\n3 1\n", NUMBERED)) == expected
+
+
+def test_a_star_and_its_labels_are_told_apart_without_headers():
+    graph = read("0 0\n1 1\n2 1\n3 0\n4 0\n5 0\n6 1\n", "".join(f"{leaf} 0\n" for leaf in range(1, 7)))
+    assert (graph.edge_count, graph.labels) == (6, list("0110001"))
 
 
 def test_too_few_rows_to_match_by_position():
@@ -90,6 +96,7 @@ def test_a_lone_node_table_opens_and_asks_for_its_edges():
     graph = read("id,target\n0,1\n1,0\n2,1\n3,1\n4,0\n5,0\n6,1\n7,0\n")
     assert (len(graph.nodes), graph.edge_count, graph.nodes.label) == (8, 0, "target")
     assert "Add its edge list" in notes(graph)
+    assert read("x\nx\ny\ny\n").labels == list("xxyy")
 
 
 def test_names_ids_and_recodings_are_no_features():

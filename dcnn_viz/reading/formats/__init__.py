@@ -17,19 +17,22 @@ from dcnn_viz.reading.formats.pajek import read_pajek
 from dcnn_viz.reading.formats.parquet import read_parquet
 from dcnn_viz.reading.formats.xml_graph import read_xml
 from dcnn_viz.reading.listing import Listing
+from dcnn_viz.reading.reshaping import reshape
+from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.sources import Source, decode
 
 Reader = Callable[[str, str], Part]
 
 _BY_START: dict[str, Reader] = {
     r"\A\s*<(\?xml|!|(\w+:)?(graphml|gexf|graph|html|svg)[\s>])": read_xml,
-    r"""\A\s*(\{\s*["}]|\[\s*[\[{\]])""": read_json,
+    r"""\A(\s*(//|#).*\n)?\s*(\{\s*["}]|\[\s*[\[{\]])""": read_json,
     r"(?i)\A\s*%+ ?MatrixMarket": read_matrix_market,
     r"(?im)^ *\*vertices\s+\d": read_pajek,
     r"(?m)(^|\" )[ \t]*graph\s*\[\s*(\w+\s+[\"\d\[]|\])": read_gml,
     r"\A\s*% ?(sym|asym|bip)\s": line_lists.read_konect,
     r"(?i)\A\s*nodedef>": line_lists.read_gdf,
     r"\A(#.*\n)*\S+ \S+ \{('|\})": line_lists.read_networkx_edges,
+    r"\A\s*\[?\s*\([^()\n,]+,[^()\n]+\)[,\s\]]*(\(|\Z)": line_lists.read_tuples,
 }
 _BY_ENDING: dict[str, Reader] = {
     "sif": line_lists.read_sif,
@@ -40,8 +43,10 @@ _BY_ENDING: dict[str, Reader] = {
     "json": read_json,
 }
 _UNSUPPORTED = {
-    r"(?i)\A\s*(strict\s+)?(di)?graph\b[^\n,;]*\s*\{": "a Graphviz file",
+    r"(?i)\A\s*(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;]*\s*\{": "a Graphviz file",
     r"(?i)\A\s*dl[\s,]+n\s*[=a-z]": "a UCINET DL file",
+    r"(?m)^LEDA\.GRAPH$": "a LEDA file",
+    r"(?m)^p (edge|sp|max|col) \d+ \d+": "a DIMACS file",
     r"\A%PDF": "a PDF",
     r"\A\{\\rtf": "a rich text document",
     r"\Aversion https://git-lfs": "a Git LFS pointer to a file that was never downloaded",
@@ -60,7 +65,7 @@ def read_parts(files: Sequence[Source], encoding: str | None, account: Account) 
     for source in files:
         packed = is_archive(source) and not excel.is_workbook(source)
         parts += _read_archive(source, encoding, account) if packed else _read_file(source, encoding, account)
-    return parts
+    return [each for part in parts for each in (reshape(part) if isinstance(part, Sheet) else [part])]
 
 
 def _read_archive(archive: Source, encoding: str | None, account: Account) -> list[Part]:
@@ -102,12 +107,18 @@ def _read_file(source: Source, encoding: str | None, account: Account) -> list[P
         account.made["encoding"] = encoding or found
     if encoding is None and found == "cp1252" and not source.data.isascii():
         account.notes.append(f"Read {source.name} as Windows-1252. If its letters look wrong, choose its encoding.")
+    if text.startswith("```"):  # pasted along with its Markdown code fence
+        text = re.sub(r"(?m)^```.*", "", text)
     return [_reader(source.name, text[:20_000])(source.name, text)]
 
 
 def _reader(name: str, start: str) -> Reader:
-    for pattern, kind in _UNSUPPORTED.items():
-        if re.search(pattern, start):
-            raise GraphError(f"{name} is {kind}, which cannot be read. {_EXPORT}")
+    ending = name.rpartition(".")[2].lower()
+    kinds = [kind for pattern, kind in _UNSUPPORTED.items() if re.search(pattern, start)]
+    if kinds or ending in ("tgf", "lgl"):
+        raise GraphError(
+            f"{name} is {kinds[0] if kinds else f'in {ending.upper()} format'}, which cannot be read. {_EXPORT}"
+        )
     by_start = (reader for pattern, reader in _BY_START.items() if re.search(pattern, start))
-    return next(by_start, _BY_ENDING.get(name.rpartition(".")[2].lower(), read_table))
+    plain_reader = line_lists.read_adjacency_list if line_lists.is_adjacency_list(start) else read_table
+    return next(by_start, _BY_ENDING.get(ending, plain_reader))

@@ -1,6 +1,7 @@
 """JSON: node-link as NetworkX, d3, vis.js, graphology and Cytoscape.js write it, and plain lists of rows."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -14,18 +15,17 @@ from dcnn_viz.reading.vocabulary import named_ends
 Record = dict[str, Any]
 
 _WRAPPERS = ("data", "attributes", "properties", "metadata")
+_NEXT_LINE = re.compile(r"\} *\n\s*\{")
 _EXPECTED = 'It needs a list of "nodes" and a list of "links" or "edges", each with a "source" and a "target".'
 
 
 def read_json(name: str, text: str) -> Listing | Sheet:
     check_limit(text.count("{") + text.count("["), 2 * (MAX_NODES + MAX_EDGES), "objects and lists", name)
     check_limit(text.count(","), MAX_CELLS // 2, "values", name)
-    if text.rstrip().endswith("}") and "}\n{" in text[:20_000]:  # one object on each line
-        text = "[" + text.strip().replace("}\n{", "},\n{") + "]"
+    if _NEXT_LINE.search(text[:100_000]):  # one object on each line
+        text = "[" + _NEXT_LINE.sub("},\n{", text) + "]"
     with parsing(name, "JSON"):
-        document = json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=lambda word: None if word == "NaN" else word
-        )
+        document = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
     directed = False
     for key in ("graph", "elements", "data"):
         if isinstance(document, dict) and "nodes" not in document and isinstance(document.get(key), dict | list):

@@ -37,16 +37,29 @@ def read_sif(name: str, text: str) -> Listing:
     return _with_lone_nodes(edges.sheet(), lone)
 
 
+def is_adjacency_list(start: str) -> bool:
+    """Whether lines of whole numbers differ in length and each begin with another node."""
+    lines = [line for _, line in _lines("", start)][:-1]
+    if not all(re.fullmatch(r"\d+:?([ ,]+\d+)*|\d+:?(\t\d+)*", line) for line in lines):
+        return False
+    rows = [_nodes_on(line) for line in lines]
+    return len(set(map(len, rows))) > 3 and len({row[0] for row in rows}) == len(rows)
+
+
+def _nodes_on(line: str) -> list[str]:
+    return re.sub(r",|:(\s|$)", " ", line).split() or [line]
+
+
 def read_adjacency_list(name: str, text: str) -> Listing:
     """A node and then its neighbours."""
     edges, lone = Records(name, "edge", "line"), []
     for number, line in _lines(name, text):
-        source, *targets = line.replace(",", " ").split() or [line]
+        source, *targets = _nodes_on(line)
         if not targets:
             lone.append(source)
         for target in targets:
             edges.add([source, target], {}, number)
-    return _with_lone_nodes(edges.sheet(), lone)
+    return _with_lone_nodes(edges.sheet().noting(f"Read each line of {name} as a node and its neighbours."), lone)
 
 
 def _with_lone_nodes(edges: Sheet, lone: list[str]) -> Listing:
@@ -65,6 +78,12 @@ def read_networkx_edges(name: str, text: str) -> Listing:
     return Listing(edges.sheet())
 
 
+def read_tuples(name: str, text: str) -> Sheet:
+    """A list of edges as Python prints it: [(0, 1), (1, 2)]."""
+    rows = (re.sub(r"'([^']*)'", r'"\1"', row) for row in re.findall(r"\(([^()]*)\)", text))
+    return rehead(read_table(name, "\n".join(rows), ",", unit="pair"), False)
+
+
 def read_konect(name: str, text: str) -> Listing:
     """The first comment says sym, asym or bip. The columns are two ends, then perhaps a weight and a time."""
     kind = text.lstrip("% \t\n")[:3]
@@ -79,7 +98,7 @@ def read_konect(name: str, text: str) -> Listing:
 def read_gdf(name: str, text: str) -> Listing:
     """Gephi and GUESS: two CSV tables, with a type after the name of each column."""
     text = re.sub(r"(?m)(^|,)'([^'\"\n]*)'(?=,|$)", r'\1"\2"', text)
-    text = re.sub(r"(?im)^\s*(?:node|edge)def>.*", lambda line: re.sub(r"(?<=\w) [^,]*", "", line[0]), text)
+    text = re.sub(r"(?im)^ *(?:node|edge)def>.*", lambda line: re.sub(r"(?<=\w) [^,]*", "", line[0]), text)
     node_text, *rest = re.split("(?i)edgedef>", re.sub("(?i)nodedef>", "", text, count=1), maxsplit=1)
     edge_text = "\n" * node_text.count("\n") + (rest[0] if rest else "node1,node2")
     nodes, edges = (rehead(read_table(name, each, ","), True) for each in (node_text, edge_text))
