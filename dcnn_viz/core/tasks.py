@@ -131,7 +131,7 @@ class Task:
     @property
     def structure(self) -> tuple[str, ...]:
         """The structural groups that are on: the visitor's choice, or else what suits the data."""
-        has_columns = bool(self.graph.nodes.features)
+        has_columns = bool(self.graph.nodes.encoded.names)
         if self.settings.structure is not None and (self.settings.structure or has_columns):
             return self.settings.structure
         if self.graph.members is not None:
