@@ -61,7 +61,8 @@ def cross_entropy(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
 
 def hinge(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
     """How far the true class falls short of leading every other by 1."""
-    return keras.losses.categorical_hinge(tf.one_hot(truth, tf.shape(scores)[1]), scores)
+    is_true = tf.one_hot(truth, tf.shape(scores)[1])
+    return tf.reduce_max(scores + 1 - is_true, axis=1) - tf.reduce_sum(scores * is_true, axis=1)
 
 
 LOSSES = {"cross-entropy": cross_entropy, "hinge": hinge}

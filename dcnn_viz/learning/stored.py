@@ -86,7 +86,9 @@ def _history(
     figures = np.asarray(arrays.get("history"))
     _check(figures.dtype.kind == "f" and figures.shape[1:] == (FIGURES,), "history")
     _check(np.isfinite(figures[:, :3]).all() and not np.isinf(figures).any(), "history")
-    rows = [[int(row[0]), *(None if np.isnan(value) else value for value in row[1:])] for row in figures.tolist()]
+    rows: list[list[Any]] = [
+        [int(row[0]), *(None if np.isnan(value) else value for value in row[1:])] for row in figures.tolist()
+    ]
     if "history_predicted" in arrays:
         predicted = _numbers(arrays, "history_predicted", (len(rows), example_count), np.uint8)
         _check((predicted < class_count).all(), "history_predicted")

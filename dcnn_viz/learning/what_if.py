@@ -65,7 +65,8 @@ def _columns(task: Task) -> list[Block]:
 
 def _carried(values: np.ndarray, trained: Graph, edited: Graph) -> np.ndarray:
     """Each node keeps its values, and a new one takes the weighted mean of its neighbours that have some."""
-    if edited.nodes.frame.index.equals(trained.nodes.frame.index):
+    only_renamed = len(edited.nodes) == len(trained.nodes) and np.array_equal(edited.edges.ends, trained.edges.ends)
+    if only_renamed or edited.nodes.frame.index.equals(trained.nodes.frame.index):
         return values
     old = trained.nodes.frame.index.get_indexer(edited.nodes.frame.index)
     known = old >= 0
