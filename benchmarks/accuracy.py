@@ -1,7 +1,7 @@
 """Print the tables of docs/accuracy.md: python -m benchmarks.accuracy DATA_FOLDER [--only TABLE ...]"""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -75,7 +75,16 @@ def real_files(folders: argparse.Namespace) -> Iterator[str]:
         yield f"| {name} | {len(graph.nodes):,} | {len(graph.nodes.classes)} | {accuracy(graph, 20)} |"
 
 
-def removal_wins(run: Run, sample_size: int) -> list[bool]:
+def blank_features(graph: Graph, node_ids: Sequence[str]) -> Graph:
+    """The nodes still pass walks on, but say nothing themselves."""
+    features = graph.nodes.frame[list(graph.nodes.features)]
+    blanked = pd.DataFrame(
+        features.to_numpy() * ~features.index.isin(node_ids)[:, None], features.index, features.columns
+    )
+    return replace(graph, nodes=replace(graph.nodes, frame=blanked.join(graph.nodes.frame[graph.nodes.label])))
+
+
+def removal_wins(run: Run, remove: Callable[[Graph, Sequence[str]], Graph], sample_size: int) -> list[bool]:
     """For test nodes with over ten others in reach: does losing the five top sources cost more than five at random?"""
     random, wins = np.random.default_rng(0), []
     for node in random.permutation(run.split.index[run.split == "test"]):
@@ -83,7 +92,7 @@ def removal_wins(run: Run, sample_size: int) -> list[bool]:
         sources = why.by_node.drop(node)
         if len(sources) > 10:
             top, chance = (
-                what_if(run, remove_nodes(run.graph, list(removed))).run.explain(node, why.for_class).score
+                what_if(run, remove(run.graph, list(removed))).run.explain(node, why.for_class).score
                 for removed in (sources.nlargest(5).index, random.choice(sources.index, 5, replace=False))
             )
             wins.append(top < chance)
@@ -93,8 +102,14 @@ def removal_wins(run: Run, sample_size: int) -> list[bool]:
 
 
 def node_removal(_: argparse.Namespace) -> Iterator[str]:
-    wins = removal_wins(dv.train(dv.sample("cora")), sample_size=200)
-    yield f"Removing the five top sources lowers the score more for {sum(wins)} of {len(wins)} test nodes."
+    run = dv.train(dv.sample("cora"))
+    yield "| Way of removing | The top five cost more |\n|---|--:|"
+    for way, remove in {
+        "Set their features to 0": blank_features,
+        "Delete them with their edges": remove_nodes,
+    }.items():
+        wins = removal_wins(run, remove, sample_size=200)
+        yield f"| {way} | {sum(wins)} of {len(wins)} |"
 
 
 def baselines(_: argparse.Namespace) -> Iterator[str]:

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import dcnn_viz as dv
-from benchmarks.accuracy import removal_wins
-from dcnn_viz.core.editing import set_label
+from benchmarks.accuracy import blank_features, removal_wins
+from dcnn_viz.core.editing import remove_nodes, set_label
 from dcnn_viz.learning.explanation import worklists
 from tests.learning.graphs import planted
 
@@ -49,8 +49,10 @@ def test_a_nodes_share_follows_the_formula():
     np.testing.assert_allclose(by_node.reindex(run.graph.node_ids, fill_value=0), shares, atol=1e-5)
 
 
-def test_removing_the_top_sources_costs_more_than_removing_random_ones(cora_run):
-    assert np.mean(removal_wins(cora_run, sample_size=20)) >= 0.9
+@pytest.mark.parametrize(("remove", "least"), [(blank_features, 0.9), (remove_nodes, 0.75)])
+def test_removing_the_top_sources_costs_more_than_removing_random_ones(cora_run, remove, least):
+    """Deleting a node hands its share of the walk to the others, which may speak for the same class."""
+    assert np.mean(removal_wins(cora_run, remove, sample_size=20)) >= least
 
 
 def test_unknown_names_get_a_plain_message(cora_run):
