@@ -63,8 +63,8 @@ def chromium():
 class Visitor:
     """One browser context on the page. It notes script errors and every request to another host."""
 
-    def __init__(self, browser, url, query="", **options):
-        self.url, self.faults = url, []
+    def __init__(self, browser, url, query="", ready=".dv-graph[data-shows]", **options):
+        self.url, self.ready, self.faults = url, ready, []
         self.context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
         self.context.set_default_timeout(PATIENCE)
         self.page = self.context.new_page()
@@ -78,7 +78,7 @@ class Visitor:
 
     def open(self, query=""):
         self.page.goto(f"{self.url}/?{query}" if query else self.url)
-        self.page.locator(".dv-graph[data-shows]").wait_for()
+        self.page.locator(self.ready).wait_for()
         self.settle()
 
     def settle(self):

@@ -147,7 +147,7 @@ def set_cells(graph: Graph, kind: str, rows: Rows, column: str, value: object) -
     cells.iloc[rows] = cell
     table = replace(table, frame=_with_column(table, column, cells))
     check_limit(len(table.classes), MAX_CLASSES, "classes")
-    return with_table(graph, kind, table)
+    return _with_table(graph, kind, table)
 
 
 def set_label(graph: Graph, kind: str, rows: Rows, label: str | None) -> Graph:
@@ -156,7 +156,7 @@ def set_label(graph: Graph, kind: str, rows: Rows, label: str | None) -> Graph:
         column = _unused_column(table, "class")
         frame = _with_column(table, column, pd.Series(index=table.frame.index, dtype="str"))
         table = replace(table, frame=frame, label=column)
-    return set_cells(with_table(graph, kind, table), kind, rows, table.label, label)
+    return set_cells(_with_table(graph, kind, table), kind, rows, table.label, label)
 
 
 def add_feature(graph: Graph, name: str) -> Graph:
@@ -183,7 +183,7 @@ def _with_ends(graph: Graph, source: str, target: str) -> Graph:
     return graph
 
 
-def with_table(graph: Graph, kind: str, table: Any) -> Graph:
+def _with_table(graph: Graph, kind: str, table: Any) -> Graph:
     return replace(graph, **{TABLE_OF_TASK[kind]: table})
 
 

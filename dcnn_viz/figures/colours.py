@@ -15,7 +15,7 @@ FOR, AGAINST, NEUTRAL = "#2f7fc8", "#e0762a", "#8a94a3"
 
 SEQUENTIAL = {
     "light": ("#f1f4f8", "#cfe9dc", "#8ed0c4", "#48b0c4", "#2386bb", "#2356a4", "#1a2a75"),
-    "dark": ("#212836", "#253e66", "#245f92", "#2689a8", "#47b5ac", "#9bdc9a", "#f4f2a6"),
+    "dark": ("#212836", "#253e66", "#245f92", "#237f9e", "#62c9b8", "#a8e3a0", "#f4f2a6"),
 }
 DIVERGING = {
     "light": ("#a64508", "#e58a3c", "#f8cfa0", "#f1f4f8", "#b3d4ec", "#5a9fd4", "#17549c"),

@@ -22,9 +22,10 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 _NOT_DATA = re.compile(r"(^|/)(__MACOSX/|\.[^/]+$|(readme|licen[cs]e|citation|meta\.)[^/]*$)", re.IGNORECASE)
 
 
-def check_size(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise GraphError(f"{name} holds more than the limit of {MAX_BYTES // MEGABYTE} MB. Use a smaller part of it.")
+def check_size(size: int, name: str, limit: int | None = None) -> None:
+    limit = limit or MAX_BYTES
+    if size > limit:
+        raise GraphError(f"{name} holds more than the limit of {limit // MEGABYTE} MB. Use a smaller part of it.")
 
 
 def is_zip(source: Source) -> bool:
@@ -42,11 +43,11 @@ def decompress(source: Source) -> Source:
     return source
 
 
-def unzip(source: Source) -> dict[str, bytes]:
+def unzip(source: Source, limit: int | None = None) -> dict[str, bytes]:
     """The files in a zip, by their path inside it."""
     with parsing(source.name, "a zip file"), zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        _check_members([member.file_size for member in members], source.name)
+        _check_members([member.file_size for member in members], source.name, limit)
         if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
             # zipfile puts no bound on what its other methods unpack in one step.
             raise GraphError(f"{source.name} uses an unusual kind of compression. Zip it again with default settings.")
@@ -60,9 +61,9 @@ def _untar(source: Source) -> dict[str, bytes]:
         return {member.name: stream.read() for member in members if (stream := archive.extractfile(member))}
 
 
-def _check_members(sizes: list[int], name: str) -> None:
+def _check_members(sizes: list[int], name: str, limit: int | None = None) -> None:
     check_limit(len(sizes), MAX_FILES, "files", name)
-    check_size(sum(sizes), f"{name}, once unpacked,")
+    check_size(sum(sizes), f"{name}, once unpacked,", limit)
 
 
 def is_archive(source: Source) -> bool:

@@ -1,13 +1,12 @@
 """Exports other than tables: GraphML, a web page and a script."""
 
-import io
-from dataclasses import replace
+import re
+from xml.sax.saxutils import escape
 
-from dcnn_viz.core.editing import with_table
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.figures.basics import Figure
 from dcnn_viz.learning.run import Run
-from dcnn_viz.saving.tables import has_own_split, with_results, zip_bytes
+from dcnn_viz.saving.tables import graph_tables, has_own_split, zip_bytes
 from dcnn_viz.saving.workspace import Workspace
 
 SCRIPT = '''"""Reproduce a dcnn-viz run."""
@@ -23,14 +22,35 @@ print(run.predictions)
 
 
 def graphml(graph: Graph, run: Run | None) -> bytes:
-    import networkx as nx
+    """Written row by row, since NetworkX would turn undirected edges around and so change how repeats merge."""
+    tables = graph_tables(graph, run)
+    nodes, edges = tables["nodes"], tables["edges"].drop(columns=["Type"] if graph.directed else [])
+    if graph.membership is not None:  # GraphML has no table of graphs, so each node carries the row of its own
+        members = tables["graphs"].drop(columns="graph_id").iloc[graph.membership].set_axis(nodes.index)
+        clashes = {name: f"{name} of graph" for name in members.columns.intersection(nodes.columns)}
+        nodes = nodes.join(members.rename(columns=clashes))
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">']
+    rows = [f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">']
+    for tag, frame, ends in (("node", nodes, ["id"]), ("edge", edges, ["source", "target"])):
+        cells = [[f" {end}={_quoted(value)}" for value in frame[end].tolist()] for end in ends] + [[">"] * len(frame)]
+        for place, (name, column) in enumerate(frame.drop(columns=ends).items()):
+            key, kind = f"{tag[0]}{place}", {"i": "long", "u": "long", "f": "double"}.get(column.dtype.kind, "string")
+            lines.append(f'<key id="{key}" for="{tag}" attr.name={_quoted(name)} attr.type="{kind}"/>')
+            values = column.map(_xml_text, na_action="ignore") if kind == "string" else column
+            cells.append([f'<data key="{key}">{value}</data>' if value == value else "" for value in values.tolist()])
+        rows += [f"<{tag}{''.join(row)}</{tag}>" for row in zip(*cells, strict=True)]
+    return "\n".join([*lines, *rows, "</graph>", "</graphml>"]).encode()
 
-    if run:
-        table = run.task.table
-        graph = with_table(graph, run.task.kind, replace(table, frame=with_results(table.frame, run)))
-    buffer = io.BytesIO()
-    nx.write_graphml_xml(graph.to_networkx(), buffer, prettyprint=False)
-    return buffer.getvalue()
+
+def _xml_text(text: object) -> str:
+    """XML has no way to write most control characters."""
+    return escape(
+        re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", str(text)), {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
+    )
+
+
+def _quoted(text: object) -> str:
+    return f'"{_xml_text(text)}"'
 
 
 def web_page(figure: Figure) -> bytes:

@@ -3,15 +3,19 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import PARTS, Edges, Table
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.run import Run, named
 from dcnn_viz.learning.splits import deal
+from dcnn_viz.reading.importer import import_files
+from dcnn_viz.reading.sources import Source
 from dcnn_viz.reading.spreadsheet_text import protect
 
 RESERVED = ("id", "source", "target", "graph_id", "class", "name", "weight", "split", "type")
@@ -73,29 +77,46 @@ def by_hop_csv(values: np.ndarray, ids: pd.Index) -> bytes:
 
 
 def graph_zip(graph: Graph, run: Run | None) -> bytes:
-    return zip_bytes({f"{name}.csv": csv_bytes(frame) for name, frame in graph_tables(graph, run).items()})
+    return zip_bytes({file.name: file.data for file in _as_files(graph_tables(graph, run))})
 
 
 def graph_tables(graph: Graph, run: Run | None) -> dict[str, pd.DataFrame]:
-    """Tables that upload to the same graph and run: each role gets the column name that the reader is sure of."""
-    tables = {}
-    for name, table in zip(("nodes", "edges", "graphs"), graph.tables, strict=False):
-        keys = _keys(graph, table)
-        if isinstance(table, Edges) and graph.directed:
-            keys["Type"] = "Directed"
-        if graph.members is not None and graph.membership is not None and table is not graph.members:
-            members = graph.membership[graph.edges.ends[:, 0]] if table is graph.edges else graph.membership
-            keys["graph_id"] = graph.members.frame.index[members]
-        tables[name] = pd.concat([keys, _by_role(table)], axis=1)
+    """Tables that upload to the same graph and run.
+
+    Columns keep their names where the reader would guess their roles. Elsewhere they get names that it is sure of.
+    """
+    pairs = dict(zip(("nodes", "edges", "graphs"), graph.tables, strict=False))
+    tables = {name: _with_keys(graph, table, table.frame) for name, table in pairs.items()}
+    guessed: list[Table | None] = [None] * len(pairs)
+    with suppress(GraphError):
+        guessed[:] = [*import_files(_as_files(tables)).graph.tables, None]
+    for (name, table), guess in zip(pairs.items(), guessed, strict=False):
+        if _roles(guess) != _roles(table) or not tables[name].columns.is_unique:
+            tables[name] = _with_keys(graph, table, _by_role(table))
         if run and run.task.kind == name.removesuffix("s"):
-            tables[name] = with_results(tables[name], run)
+            results = result_columns(run)
+            tables[name] = pd.concat([tables[name], results], axis=1)
+            if has_own_split(run):
+                tables[name][table.split if table.split in tables[name] else "split"] = results["dcnn_split"]
     return tables
 
 
-def with_results(frame: pd.DataFrame, run: Run) -> pd.DataFrame:
-    results = result_columns(run)
-    frame = pd.concat([frame.drop(columns=results.columns, errors="ignore"), results], axis=1)
-    return frame.assign(split=results["dcnn_split"]) if has_own_split(run) else frame
+def _as_files(tables: Mapping[str, pd.DataFrame]) -> list[Source]:
+    return [Source(f"{name}.csv", csv_bytes(frame)) for name, frame in tables.items()]
+
+
+def _roles(table: Table | None) -> list[object]:
+    return [getattr(table, role, None) for role in ("label", "name", "split", "weight", "features")]
+
+
+def _with_keys(graph: Graph, table: Table, columns: pd.DataFrame) -> pd.DataFrame:
+    keys = _keys(graph, table)
+    if table is graph.edges and graph.directed:
+        keys["Type"] = "Directed"
+    if graph.members is not None and graph.membership is not None and table is not graph.members:
+        members = graph.membership[graph.edges.ends[:, 0]] if table is graph.edges else graph.membership
+        keys["graph_id"] = graph.members.frame.index[members]
+    return pd.concat([keys, columns], axis=1)
 
 
 def has_own_split(run: Run) -> bool:

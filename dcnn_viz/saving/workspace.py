@@ -96,7 +96,7 @@ def read_workspace(*sources: Source) -> Workspace:
     """From one file, or from its parts packed one by one."""
     name = sources[0].name
     with refusing_damage(name, "Save the workspace again."):
-        files = {path: data for source in sources for path, data in unzip(source).items()}
+        files = {path: data for source in sources for path, data in unzip(source, MAX_UNPACKED_BYTES).items()}
         manifest = json.loads(files[MANIFEST])
         check_format(manifest["format"], name)
         bundles = {path[:-5]: Bundle(json.loads(data), {}) for path, data in files.items() if path.endswith(".json")}

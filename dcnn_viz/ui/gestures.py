@@ -12,7 +12,9 @@ def edit(session: Session, change: Callable[[Graph], Graph]) -> None:
     """One step to undo. The picture and the selection are fixed first, so that nothing else moves."""
     subject = Subject(session)
     if not subject.is_empty:
-        session.look(node=subject.row_id)
+        session.look(
+            node=subject.row_id, feature=subject.feature if session.graph.nodes.features else session.view.feature
+        )
     session.edit(change(subject.picture.pinned()))
 
 

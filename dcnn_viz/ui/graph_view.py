@@ -57,10 +57,12 @@ def graph_view(subject: Subject, stage: Stage) -> None:
         "focus": [item for item in map(item_of, stage.focus) if item >= 0] if len(picture.rows) > FOCUS_FROM else [],
         "film": stage.film,
         "editing": editing,
+        "around": 200 + (90 if session.lesson else 0) + (0 if session.graph.members is None else 280),
         "can_undo": bool(session.history.past),
         "can_redo": bool(session.history.future),
         "note": _note(subject),
-        "description": f"Graph plot. {stage.paint.title}" + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
+        "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {stage.paint.title}"
+        + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
     as_nodes = shows_edges_as_nodes(subject)
     parcels = {
@@ -95,7 +97,7 @@ def _geometry(subject: Subject, edges_as_nodes: bool) -> dict[str, Any]:
         "ends": packed(picture.ends, "int32"),
         "bends": packed(picture.bends, "float32"),
         "weights": packed(weights, "float32"),
-        "widths": packed(0.4 + 3.2 * np.sqrt(weights / weights.max()), "float32") if is_weighted else None,
+        "widths": packed(0.4 + 2 * np.sqrt(weights / weights.max()), "float32") if is_weighted else None,
         "directed": graph.directed,
         "edges_as_nodes": edges_as_nodes,
         "free_number": graph.nodes.remember("free number", lambda: first_free_number(graph)),

@@ -19,7 +19,8 @@ from dcnn_viz.ui.uploads import import_summary, paste_box, uploader
 
 def sidebar(subject: Subject, stage: Stage) -> None:
     session = subject.session
-    say("<h1>dcnn-viz</h1>See diffusion on a graph, and train a network on it.", style="brand")
+    say("<h1>dcnn-viz</h1>See diffusion on a graph. Train on it.", style="brand")
+    share_save_export(subject, stage)
     lesson_menu(session)
     titles = {name: sample.title for name, sample in SAMPLES.items()}
     choose(
@@ -48,7 +49,6 @@ def sidebar(subject: Subject, stage: Stage) -> None:
         )
     with st.container():
         _task_options(subject)
-    share_save_export(subject, stage)
 
 
 def _describe(subject: Subject) -> None:

@@ -17,8 +17,6 @@ from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.what_if import WhatIf, what_if
 from dcnn_viz.ui.session import Session
 
-MANY_FEATURES = 50
-
 
 def same_content(one: Graph, other: Graph) -> bool:
     return one.tables == other.tables or one.fingerprint == other.fingerprint
@@ -101,14 +99,13 @@ class Subject:
 
     @cached_property
     def feature(self) -> str:
-        """The selected feature. Until the visitor chooses, the first, or of very many the one most often set."""
-        names, chosen = self.task.feature_names, self.session.view.feature
+        """The selected feature. Until the visitor chooses, the one that most nodes have."""
+        names, chosen, nodes = self.task.feature_names, self.session.view.feature, self.session.graph.nodes
         if chosen in names:
             return str(chosen)
-        columns = self.session.graph.nodes.encoded
-        if len(columns.names) <= MANY_FEATURES:
+        if not nodes.features or self.is_empty:
             return names[0]
-        return names[self.session.graph.nodes.remember("commonest", lambda: (columns.values != 0).sum(axis=0).argmax())]
+        return names[nodes.remember("commonest", lambda: (nodes.encoded.values != 0).sum(axis=0).argmax())]
 
     @cached_property
     def scope(self) -> np.ndarray:

@@ -50,9 +50,7 @@ def _share(session: Session) -> None:
         say("This graph is too large for a link. Press <b>Save</b>, and send the workspace file.", style="info")
         return
     if "graph" in query:
-        say(
-            "<b>This link contains the whole graph,</b> names and labels included, for anyone who has it."
-        )
+        say("<b>This link contains the whole graph,</b> names and labels included, for anyone who has it.")
     else:
         say("This link opens the same sample, view and settings.")
     st.code(f"{st.context.url or ''}?{urlencode(query)}", None, wrap_lines=True, height=120)

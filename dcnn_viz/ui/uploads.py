@@ -31,10 +31,10 @@ CHOICES = {
     "edge_label": "Edge class",
     "graph_id": "Graph id",
     "graph_label": "Graph class",
-    "encoding": "Encoding",
-    "decimal": "Decimal mark",
 }
-REQUIRED = ("source", "target", "encoding", "decimal")
+REQUIRED = ("source", "target")
+ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030", "big5", "euc_kr")
+RENAMING = ("header", "node_header", "matrix")  # these change the columns' names, so choices of columns lapse
 SWITCHES = {
     "directed": "Directed",
     "header": "Edges have a header row",
@@ -62,8 +62,7 @@ def _read(session: Session, files: tuple[Source, ...], choices: Choices) -> None
         way_out = remedy and (remedy.label, lambda: _read(session, files, replace(choices, **remedy.choices)))  # type: ignore[arg-type]
         session.notice = Notice(str(error), button=way_out)
         return
-    view = View(colour="label" if imported.graph.nodes.classes else "reach", tab=session.view.tab)
-    session.load(Workspace(imported.graph, view=view), upload=Upload(files, choices, imported))
+    session.load(Workspace(imported.graph, view=View(tab=session.view.tab)), upload=Upload(files, choices, imported))
 
 
 def uploader(session: Session) -> None:
@@ -111,7 +110,7 @@ def import_summary(session: Session) -> None:
     if session.now.origin.upload:
         is_open = session.page.get("import panel", False)
         toggle = lambda: session.page.update({"import panel": not is_open})  # noqa: E731
-        button(session, "Check the import", toggle, size="small", icon=":material/tune:", key="check-import")
+        button(session, "Check the import", toggle, size="small", key="check-import")
 
 
 def import_panel(session: Session) -> None:
@@ -121,7 +120,10 @@ def import_panel(session: Session) -> None:
     made, options = upload.imported.choices, upload.imported.options
 
     def changer(name: str) -> Any:
-        return lambda value: _read(session, upload.files, replace(upload.choices, **{name: value}))
+        kept = upload.choices
+        if name in (*RENAMING, "encoding"):
+            kept = replace(kept, **dict.fromkeys([*CHOICES, *LISTS]))
+        return lambda value: _read(session, upload.files, replace(kept, **{name: value}))
 
     with st.container(border=True, key="import-panel"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False):
@@ -139,8 +141,20 @@ def import_panel(session: Session) -> None:
                         columns,
                         getattr(made, name),
                         changer(name),
-                        width=165,
+                        width=160,
                     )
+            encodings = {"": "Automatic"} | {each: each.replace("_", "-") for each in ENCODINGS}
+            recode = lambda chosen: changer("encoding")(chosen or None)  # noqa: E731
+            choose(
+                session,
+                st.selectbox,
+                "encoding",
+                "Encoding",
+                encodings,
+                upload.choices.encoding or "",
+                recode,
+                width=160,
+            )
         with st.container(horizontal=True):
             for name, label in SWITCHES.items():
                 if (is_on := getattr(made, name, None)) is not None:

@@ -34,7 +34,14 @@ class Work:
     def busy(self) -> bool:
         return any(not order.job.done for order in self.orders.values())
 
-    def start(self, kind: str, function: Callable[..., Generator[Any, None, Any]], graph: Graph, settings: Settings, *more: Any) -> Job:
+    def start(
+        self,
+        kind: str,
+        function: Callable[..., Generator[Any, None, Any]],
+        graph: Graph,
+        settings: Settings,
+        *more: Any,
+    ) -> Job:
         self.cancel(kind)
         self.orders[kind] = Order(WORKER.submit(function, graph, settings, *more), graph, settings, more, uuid4().hex)
         return self.orders[kind].job

@@ -67,6 +67,7 @@ export function mountable(View) {
     const view = views.get(parent);
     const parcels = channel.open(component.data.parcels);
     if (parcels) view.update({ ...component.data, ...parcels });
-    return () => view.close?.();
+    // Streamlit also calls this when newer data overtakes an update, and then the view must live on.
+    return () => setTimeout(() => parent.isConnected || view.close());
   };
 }

@@ -67,9 +67,13 @@ class Chart {
     const layout = structuredClone(figure.layout);
     const shapes = (shown.shapes ?? layout.shapes)?.map((shape) => ({ ...shape, line: { color: theme.accent, ...shape.line } }));
     Object.assign(layout, { width, shapes, font: { family: theme.font, color: theme.text, size: 12 } });
+    const { xaxis } = layout;
+    if (xaxis.tickvals?.length * 12 > width - 90) {
+      for (const part of ["tickvals", "ticktext"]) xaxis[part] = xaxis[part].filter((_, i) => i % 2 === 0);
+    }
     layout.hoverlabel = { bgcolor: theme.background, bordercolor: "#8a94a3", font: layout.font };
     await Plotly.react(this.plot, data, layout, CONFIG);
-    this.root.dataset.shows = content.description;
+    this.root.dataset.drawn = performance.now();
     this.root.classList.toggle("dv-clickable", clickable);
     this.plot.removeAllListeners?.("plotly_click");
     if (clickable) this.plot.on("plotly_click", ({ points: [{ x, y }] }) => this.channel.send("click", { row: y, column: x }));

@@ -41,7 +41,7 @@ export class Drawing {
     const { camera } = this;
     Object.assign(this, { scene, theme, points: scene.x.map((x, node) => camera.toScreen(x, scene.y[node])) });
     const room = Math.min(camera.width, camera.height) / 560;
-    const atFit = clamp((78 * room) / Math.sqrt(scene.x.length), 1.9, 19);
+    const atFit = clamp((70 * room) / Math.sqrt(scene.x.length), 1.9, clamp(camera.fitted / 3.2, 9, 19));
     this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22) * (scene.geometry.edges_as_nodes ? 0.8 : 1);
     const context = this.#clear(this.back);
     const { widths, directed } = scene.geometry;
@@ -89,7 +89,7 @@ export class Drawing {
     const angle = Math.atan2(to[1] - via[1], to[0] - via[0]);
     const back = (origin, distance, turn) => [origin[0] - distance * Math.cos(angle + turn), origin[1] - distance * Math.sin(angle + turn)];
     const tip = back(to, this.radius + 1, 0);
-    const length = clamp(this.radius, 4, 13);
+    const length = clamp(this.radius, 4, 12) * Math.max(1, 0.6 * (this.scene.geometry.widths?.[edge] ?? 1));
     context.beginPath();
     [tip, back(tip, length, 0.4), back(tip, length, -0.4)].forEach((corner) => context.lineTo(...corner));
     context.fill();
@@ -163,7 +163,7 @@ export class Drawing {
     const nodes = visible.map((node) => {
       const look = lookOf(scene.itemOf({ node }));
       const name = scene.nameOf({ node });
-      return { node, look, name, inside: named && name.length * 3.4 + 1 < radius };
+      return { node, look, name, inside: named && name.length * 3.7 < Math.min(radius, 15) };
     });
     for (const blank of [true, false]) {
       for (const { node, look, inside } of nodes) {

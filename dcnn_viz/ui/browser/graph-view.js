@@ -90,6 +90,7 @@ class GraphView {
     if (!this.channel.pending.length) this.clicked = undefined;
     this.undo.disabled = !data.can_undo;
     this.redo.disabled = !data.can_redo;
+    this.stage.style.setProperty("--around", `${data.around}px`); // the height that the rest of the page needs
     this.note.textContent = data.note;
     this.stage.ariaLabel = data.description;
     this.player.load(data.film);

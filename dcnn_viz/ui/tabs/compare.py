@@ -59,7 +59,12 @@ def _shown(value: object) -> object:
 
 
 def _start_button(
-    subject: Subject, kind: str, label: str, function: Callable[..., Generator[Any, None, Any]], *more: Any, **style: Any
+    subject: Subject,
+    kind: str,
+    label: str,
+    function: Callable[..., Generator[Any, None, Any]],
+    *more: Any,
+    **style: Any,
 ) -> None:
     session, order = subject.session, subject.session.work.orders.get(kind)
 

@@ -1,0 +1,113 @@
+import csv
+import io
+import runpy
+import zipfile
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import dcnn_viz as dv
+from dcnn_viz.core import editing
+from dcnn_viz.core.picture import picture_of
+from dcnn_viz.figures.colours import class_colours
+from dcnn_viz.figures.graph import graph_figure
+from dcnn_viz.figures.paints import label_paint
+from dcnn_viz.learning.jobs import training
+from dcnn_viz.reading.importer import import_files
+from dcnn_viz.reading.sources import Source
+from dcnn_viz.saving import exports, tables
+from tests.graphs import AWKWARD_NAMES, random_graph
+
+IDS = [*AWKWARD_NAMES, "+1", "-2", "@a", *(f"n{row}" for row in range(36))]
+
+
+def own_graph(directed=False):
+    """Its roles are not those that a reader would guess."""
+    graph = random_graph(0, edges=150, directed=directed, ids=IDS)
+    return replace(graph, nodes=replace(graph.nodes, features=("x", "kind")))
+
+
+def painted_run():
+    run = dv.train(own_graph(), epochs=5)
+    return dv.train(editing.set_label(run.graph, "node", range(8), "a"), epochs=5, split=run.split)
+
+
+RUNS = {
+    "own": lambda: dv.train(own_graph(), epochs=5),
+    "directed": lambda: dv.train(own_graph(directed=True), epochs=5, hops=3, seed=4),
+    "painted": painted_run,
+    "featureless": lambda: dv.train(dv.sample("karate"), epochs=5),
+    "edges": lambda: dv.train(dv.sample("relations"), task="edge", epochs=5),
+    "graphs": lambda: dv.train(dv.sample("mutag"), epochs=5, pooling="sum"),
+}
+
+
+def assert_trains_alike(files, run):
+    again = dv.train(import_files(files).graph, **vars(run.settings))
+    assert again.graph.node_ids == run.graph.node_ids
+    np.testing.assert_allclose(again.probabilities, run.probabilities, atol=1e-5)
+    np.testing.assert_array_equal(again.parts, run.parts)
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_export_upload_and_train_gives_the_same_run(case):
+    run = RUNS[case]()
+    assert_trains_alike([Source("graph.zip", tables.graph_zip(run.graph, run))], run)
+
+
+@pytest.mark.parametrize("case", ["own", "directed", "painted", "featureless"])
+def test_graphml_reopens_here_and_in_networkx(case):
+    run = RUNS[case]()
+    data = exports.graphml(run.graph, run)
+    G = nx.read_graphml(io.BytesIO(data))
+    assert list(G) == run.graph.node_ids
+    assert (G.number_of_edges(), G.is_directed()) == (len(run.graph.edges), run.graph.directed)
+    assert [G.nodes[node]["dcnn_predicted"] for node in G] == run.predictions["predicted"].tolist()
+    assert_trains_alike([Source("graph.graphml", data)], run)
+
+
+@pytest.mark.parametrize("case", ["edges", "graphs"])
+def test_graphml_keeps_the_other_tasks(case):
+    run = RUNS[case]()
+    assert_trains_alike([Source("graph.graphml", exports.graphml(run.graph, run))], run)
+
+
+def test_columns_keep_their_names_unless_a_reader_would_mistake_them():
+    assert tables.graph_tables(dv.sample("karate"), None)["nodes"].columns.tolist() == ["id", "club"]
+    assert "dcnn_unused_flag" in tables.graph_tables(own_graph(), None)["nodes"]
+
+
+def test_no_exported_cell_runs_as_a_formula():
+    run = RUNS["own"]()
+    rows = list(csv.DictReader(io.StringIO(tables.predictions_csv(run).decode("utf-8-sig"))))
+    assert not [row["id"] for row in rows if row["id"][0] in "=+-@"]
+    assert [float(row["dcnn_p_b"]) for row in rows] == pytest.approx(run.probabilities[:, 1])
+
+
+@pytest.mark.parametrize(("case", "sample"), [("directed", None), ("painted", None), ("edges", "relations")])
+def test_the_script_gives_the_pages_predictions(case, sample, tmp_path):
+    asked = RUNS[case]()
+    job = training(asked.graph, asked.settings, asked.split)
+    with pytest.raises(StopIteration) as finished:
+        while True:
+            next(job)
+    run = finished.value.value
+    data = exports.script(run, sample)
+    if exports.script_is_alone(run, sample):
+        (tmp_path / "reproduce.py").write_bytes(data)
+    else:
+        zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path)
+    pd.testing.assert_frame_equal(runpy.run_path(str(tmp_path / "reproduce.py"))["run"].predictions, run.predictions)
+
+
+def test_the_web_page_is_self_contained_and_names_stay_text():
+    task = dv.Diffusion(own_graph(directed=True)).task
+    picture = picture_of(task.graph)
+    figure = graph_figure(task, picture, label_paint(task, picture.items, class_colours(task.table.classes)))
+    assert "&lt;b&gt;x&lt;/b&gt;" in [name for trace in figure["data"] for name in trace.get("text", ())]
+    page = exports.web_page(figure).decode()
+    assert "<script src=" not in page
+    assert "plotly.js v" in page
