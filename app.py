@@ -2,6 +2,6 @@
 
 import sys
 
-from dcnn_viz.ui.page import main
+from dcnn_viz.ui.start import start
 
-main(sys.argv[1:])
+start(sys.argv[1:])

@@ -22,13 +22,14 @@ def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     heading = {"text": title, "standoff": 4}
-    return {"title": heading, "fixedrange": True, "zeroline": False, "gridcolor": GRID, "automargin": True} | options
+    # Plotly is slow to check each label for overflow.
+    plain = {"fixedrange": True, "zeroline": False, "gridcolor": GRID, "automargin": True, "ticklabeloverflow": "allow"}
+    return {"title": heading, **plain, **options}
 
 
 def named_axis(title: str, names: Sequence[object], longest: int = TICK_LENGTH, **options: Any) -> dict[str, Any]:
     """Places 0, 1, 2, … that carry names. A category axis would merge equal names and read "007" as 7."""
-    every = 1 + len(names) // 36
-    ticks = {"tickvals": list(range(0, len(names), every)), "ticktext": literal(names[::every], longest)}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": literal(names, longest)}
     return axis(title, showgrid=False, ticks="", **ticks) | options
 
 
@@ -72,10 +73,10 @@ def heatmap(
     ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
     return figure(
         [trace],
-        height or below + max(70, min((30 if slanted else 42) * len(row_names), 140 if slanted else 180)),
+        height or below + (110 if slanted else 130) + 2 * max(len(row_names) - 6, 0),
         xaxis=named_axis(column_title, column_names, automargin=False, **ticks),
         yaxis=named_axis(row_title, row_names, automargin=False, autorange="reversed"),
-        margin={"l": left, "r": 58, "t": 6, "b": below},
+        margin={"l": left, "r": 62, "t": 6, "b": below},
     )
 
 
@@ -91,7 +92,7 @@ def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | N
         "hovertemplate": "%{customdata}<br><b>%{x:.4~g}</b><extra></extra>",
     }
     x = axis(title, zeroline=True, zerolinecolor=NEUTRAL, nticks=5, tickangle=0, automargin=False)
-    y = named_axis("", names, 20, autorange="reversed", ticklabelstandoff=4, automargin=False)
+    y = named_axis("", names, 20, range=[len(names) - 0.5, -0.5], ticklabelstandoff=4, automargin=False)
     margin = {"l": _width_of(names, 20), "r": 14, "t": 2, "b": 38 if title else 20}
     return figure([trace], margin["b"] + 4 + 20 * len(names), xaxis=x, yaxis=y, bargap=0.25, margin=margin)
 

@@ -43,7 +43,7 @@ SAMPLES = {
         "Planted communities", "There are no features: the network has to tell the groups from the edges alone."
     ),
     "opposites": Sample(
-        "Opposites attract", "Neighbours mostly differ in class, so hop 1 has to count against what hop 0 says."
+        "Opposites attract", "Neighbours mostly differ in class, so hop 1 has to count the opposite way to hop 2."
     ),
     "relations": Sample(
         "Relations (edges)",

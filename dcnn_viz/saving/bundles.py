@@ -39,7 +39,7 @@ def refusing_damage(what: str, remedy: str) -> Iterator[None]:
 
 def table_bundle(table: Table) -> Bundle:
     frame = table.frame
-    kinds = pd.Series([str(dtype) for dtype in frame.dtypes], frame.columns, dtype="str")
+    kinds = frame.dtypes.map({dtype: str(dtype) for dtype in set(frame.dtypes)}.get).astype("str")
     numbers = {kind: kinds.index[kinds == kind].tolist() for kind in kinds.unique() if kind != "str"}
     meta = {
         "columns": frame.columns.tolist(),

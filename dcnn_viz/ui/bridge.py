@@ -4,24 +4,13 @@ import base64
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from dcnn_viz.ui.session import Session
-
-BROWSER = Path(__file__).with_name("browser")
-STYLE = (BROWSER / "page.css").read_text(encoding="utf-8")
-
-# Relative to the page, so that the app works under any path prefix.
-LOADER = f"""
-const folder = location.origin + location.pathname.replace(/[/]?$/, "/") + "component/{__name__}.browser/";
-export default async (component) => (await import(folder + component.data.module + ".js")).default(component);
-"""
+from dcnn_viz.ui.start import component
 
 _parcel_ids = count()
 
@@ -31,14 +20,6 @@ class Parcel(NamedTuple):
 
     subject: object
     build: Callable[[], Any]
-
-
-@st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., Any]:
-    # Declaring a folder is Streamlit's way to serve files from an installed package.
-    declare_component("browser", path=BROWSER)
-    declare_component("plotly", path=Path(plotly.__file__).with_name("package_data"))
-    return st.components.v2.component("dcnn_viz", js=LOADER, isolate_styles=False)
 
 
 def packed(values: np.ndarray, dtype: str) -> dict[str, str]:
@@ -75,5 +56,5 @@ def mount(
                     session.actions.append(partial(handler, **fields))
 
     envelope = {"module": module, "key": key, "confirmed": line["confirmed"], "parcels": wrapped}
-    _component()(key=key, data={**data, **envelope}, on_events_change=receive)
+    component()(key=key, data={**data, **envelope}, on_events_change=receive)
     sent.update({name: (parcel.subject, wrapped[name]["id"]) for name, parcel in parcels.items()})

@@ -86,4 +86,4 @@ def lesson_card(session: Session) -> None:
         button(
             session, "Leave", session.leave_lesson, type="tertiary", help="Back to your own graph.", key="lesson-leave"
         )
-    st.html(f"<style>[class*='st-key-{steps[step]['points_at']}'] {{ {POINTER} }}</style>")
+    st.html(f"<style>{steps[step]['points_at']} {{ {POINTER} }}</style>")

@@ -1,21 +1,24 @@
-"""The whole page, from top to bottom."""
+"""The whole page: a frame that seldom changes, around a live part that reruns by itself."""
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.ui.bridge import STYLE
-from dcnn_viz.ui.controls import apply_changes, bind, button
+from dcnn_viz.ui.controls import apply_changes, bind, button, progress
 from dcnn_viz.ui.gallery import gallery
 from dcnn_viz.ui.graph_view import Stage, graph_view
 from dcnn_viz.ui.keeper import keep, session_from_url
 from dcnn_viz.ui.lessons import lesson_card
 from dcnn_viz.ui.session import Session
-from dcnn_viz.ui.sidebar import sidebar
+from dcnn_viz.ui.sidebar import counts, sidebar
 from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs import compare, diffuse, edit, explain, train
 from dcnn_viz.ui.text import as_markdown, say
@@ -27,32 +30,72 @@ TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compa
 WARM_AFTER = 3  # seconds; TensorFlow takes a core while it loads, so the first paint goes first
 
 
+class Slots(NamedTuple):
+    """The places in the frame that the live part fills."""
+
+    top: DeltaGenerator
+    panel: DeltaGenerator
+    plot: DeltaGenerator
+    counts: DeltaGenerator
+
+
 def main(paths: Sequence[str] = ()) -> None:
     """`paths` are files from the command line, which each new visit opens."""
-    st.set_page_config("dcnn-viz", "🕸️", "wide")
-    st.html(f"<style>{STYLE}</style>")
     session = _session(paths)
     apply_changes(session)
-    is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
     collect_run(session)
-    subject = Subject(session)
 
     with st.container():
         lesson_card(session)
-    top_bar(subject)
+    top = st.container(horizontal=True, gap="medium", key="top-bar")
     plot, panel = st.columns(2, gap="medium")
     with panel:
         with st.container():
             _notice(session)
             import_panel(session)
-        stage = _tabs(subject)
-    with plot, st.container(key="plot"):
+        tab = _open_tab(session)
+    with st.sidebar:
+        counts_slot = sidebar(Subject(session))
+    session.page["frame"] = _frame_subject(session)
+    _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot))
+    _warm_soon()
+
+
+def _frame_subject(session: Session) -> tuple[object, ...]:
+    """All that the frame shows. While it stays the same, a change reruns the live part alone."""
+    graph, now = session.graph, session.now
+    options = (available_tasks(graph), bool(graph.nodes.features), graph.edges.features, len(graph.nodes) == 0)
+    taken_away = session.workspace if session.page.get("taking away") else None
+    settings = replace(session.settings, hops=0)
+    return now.origin, now.sample, options, settings, session.view.tab, session.notice, session.lesson, taken_away
+
+
+@st.fragment
+def _live(session: Session, slots: Slots) -> None:
+    _while_connected(session)
+    apply_changes(session)
+    is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
+    collect_run(session)
+    if _frame_subject(session) != session.page["frame"]:
+        st.rerun()
+    subject, title = Subject(session), session.view.tab.capitalize()
+    with slots.plot, progress("Working it out…", subject.is_large):
+        subject.prepare()
+    with slots.top:
+        top_bar(subject)
+    with slots.panel:
+        if subject.is_empty and title != "Edit":
+            say("The graph is empty. Draw one in the Edit tab, upload one, or choose a sample.", style="info")
+            stage = Stage(subject.labels)
+        else:
+            stage = TABS[title].show(subject)
+    with slots.plot:
         graph_view(subject, stage)
         gallery(subject, stage)
-    with st.sidebar:
-        sidebar(subject, stage)
+    with slots.counts:
+        counts(subject)
+    session.page["paint"] = stage.paint
     keep(session, is_busy)
-    _warm_soon()
 
 
 def _session(paths: Sequence[str]) -> Session:
@@ -63,7 +106,6 @@ def _session(paths: Sequence[str]) -> Session:
             files = [Source(path.name, path.read_bytes()) for path in map(Path, paths) if path.is_file()]
             session.attempt(lambda: open_files(session, files))
             session.page["opened"] = session.now, ()
-    _while_connected(st.session_state["session"])
     return st.session_state["session"]
 
 
@@ -90,13 +132,8 @@ def _notice(session: Session) -> None:
             button(session, "Dismiss", lambda: setattr(session, "notice", None), size="small")
 
 
-def _tabs(subject: Subject) -> Stage:
-    session, title = subject.session, subject.session.view.tab.capitalize()
+def _open_tab(session: Session) -> DeltaGenerator:
+    title = session.view.tab.capitalize()
     key = bind(session, "tabs", title, lambda chosen: session.look(tab=chosen.lower()))
     tabs = dict(zip(TABS, st.tabs(list(TABS), default=title, key=key, on_change="rerun"), strict=True))
-    with tabs[title]:
-        if subject.is_empty and title != "Edit":
-            say("The graph is empty. Draw one in the Edit tab, upload one, or choose a sample.", style="info")
-            return Stage(subject.labels)
-        with st.container(key=f"panel-{session.view.tab}"):
-            return TABS[title].show(subject)
+    return tabs[title].container(key=f"panel-{session.view.tab}")

@@ -1,14 +1,16 @@
 """The sidebar: which graph, what it holds, and how it diffuses."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.structure import STRUCTURAL
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.ui.controls import bind, button, choose
 from dcnn_viz.ui.formulas import NORMALIZATIONS
-from dcnn_viz.ui.graph_view import AUGMENTED_UP_TO, Stage
+from dcnn_viz.ui.graph_view import AUGMENTED_UP_TO
 from dcnn_viz.ui.lessons import lesson_menu
+from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.setting_controls import setting
 from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs.edit import start_empty
@@ -17,10 +19,11 @@ from dcnn_viz.ui.text import counted, fill, join, say
 from dcnn_viz.ui.uploads import import_summary, paste_box, uploader
 
 
-def sidebar(subject: Subject, stage: Stage) -> None:
+def sidebar(subject: Subject) -> DeltaGenerator:
+    """Returns the place for `counts`, which change with every edit."""
     session = subject.session
     say("<h1>dcnn-viz</h1>See diffusion on a graph. Train on it.", style="brand")
-    share_save_export(subject, stage)
+    share_save_export(subject)
     lesson_menu(session)
     titles = {name: sample.title for name, sample in SAMPLES.items()}
     choose(
@@ -33,8 +36,9 @@ def sidebar(subject: Subject, stage: Stage) -> None:
         session.load_sample,
         placeholder="Choose a sample",
     )
-    with st.container():
-        _describe(subject)
+    with st.container(gap="xsmall"):
+        _describe(session)
+        counts_slot = st.container()
         import_summary(session)
     with st.container(gap=None):
         uploader(session)
@@ -49,26 +53,26 @@ def sidebar(subject: Subject, stage: Stage) -> None:
         )
     with st.container():
         _task_options(subject)
+    return counts_slot
 
 
-def _describe(subject: Subject) -> None:
-    graph, task, origin = subject.session.graph, subject.task, subject.session.now.origin
-    counts = [] if graph.members is None else [counted(len(graph.members), "graph")]
-    counts += [
-        counted(len(graph.nodes), "node"),
-        counted(graph.edge_count, "directed edge" if graph.directed else "edge"),
-    ]
+def _describe(session: Session) -> None:
+    if name := session.now.sample:
+        sample = SAMPLES[name]
+        say("{} <span>{}</span>", sample.look_for, sample.credit and f"Data: {sample.credit}", style="about")
+
+
+def counts(subject: Subject) -> None:
+    graph, task, now = subject.session.graph, subject.task, subject.session.now
+    parts = [] if graph.members is None else [counted(len(graph.members), "graph")]
+    parts.append(counted(len(graph.nodes), "node"))
+    parts.append(counted(graph.edge_count, "directed edge" if graph.directed else "edge"))
     if not subject.is_empty:
-        counts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
-        counts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
-    if subject.session.now.sample and origin.sample:
-        sample = SAMPLES[origin.sample]
-        about = fill("{} <span>{}</span>", sample.look_for, sample.credit and f"Data: {sample.credit}")
-    else:
-        about = fill(
-            "<b>{}</b>{}", graph.title, " (edited)" if graph is not origin.graph and origin.graph.nodes else ""
-        )
-    say("{}<p>{}</p>", about, join([fill("<i>{}</i>", count) for count in counts], " · "), style="about")
+        parts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
+        parts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
+    is_edited = graph is not now.origin.graph and len(now.origin.graph.nodes) > 0
+    title = "" if now.sample else graph.title + " (edited)" * is_edited
+    say("{}<p>{}</p>", title, join([fill("<i>{}</i>", part) for part in parts], " · "), style="about")
 
 
 def _task_options(subject: Subject) -> None:
@@ -79,7 +83,7 @@ def _task_options(subject: Subject) -> None:
         )
     if task.kind == "graph":
         setting(session, "pooling", size="small")
-    if task.augmented and len(subject.picture.edge_rows) <= AUGMENTED_UP_TO:
+    if task.augmented and (graph.members is not None or len(graph.edges) <= AUGMENTED_UP_TO):
         is_on = session.choices.get("edges as nodes", False)
         key = bind(session, "edges-as-nodes", is_on, lambda value: session.choices.update({"edges as nodes": value}))
         meaning = "Each edge becomes a node that is tied to its two ends, and diffusion runs on that larger graph."

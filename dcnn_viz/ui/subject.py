@@ -55,6 +55,14 @@ class Subject:
     def is_large(self) -> bool:
         return len(self.session.graph.nodes) + len(self.session.graph.edges) > 20_000
 
+    def prepare(self) -> None:
+        """Do the slow work before anything is sent. Elements that trickle in make the browser render many times."""
+        _ = self.picture, self.task.feature_names
+        if self.session.view.tab != "diffuse":
+            _ = self.predictions
+        elif not self.is_empty:
+            _ = self.K, self.PX
+
     def row_of(self, row_id: str | None) -> int | None:
         return self.task.row_ids.get_loc(row_id) if row_id in self.task.row_ids else None
 

@@ -15,13 +15,12 @@ from dcnn_viz.saving import exports, tables
 from dcnn_viz.saving.links import share_query
 from dcnn_viz.saving.workspace import SUFFIX
 from dcnn_viz.ui.controls import button
-from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.subject import Subject, same_content
 from dcnn_viz.ui.text import say
 
 
-def share_save_export(subject: Subject, stage: Stage) -> None:
+def share_save_export(subject: Subject) -> None:
     session = subject.session
     with st.container(horizontal=True, gap="xsmall", key="take-away"):
         share = st.popover("Share", on_change="rerun", key="share", size="small")
@@ -36,12 +35,13 @@ def share_save_export(subject: Subject, stage: Stage) -> None:
             help="One file with the graph, its positions, the settings and the trained run. Upload it to go on.",
         )
         export = st.popover("Export", on_change="rerun", key="export", size="small", disabled=subject.is_empty)
+    session.page["taking away"] = share.open or export.open
     if share.open:
         with share, st.container(width=380):
             _share(session)
     if export.open and not subject.is_empty:
         with export, st.container(width=380, gap="xsmall"):
-            _export(subject, stage)
+            _export(subject)
 
 
 def _share(session: Session) -> None:
@@ -70,7 +70,7 @@ def _from_worker(job_function: Callable[[Run], Generator[Any, None, Any]], run: 
     return job.result
 
 
-def _export(subject: Subject, stage: Stage) -> None:
+def _export(subject: Subject) -> None:
     session, task, graph, run = subject.session, subject.task, subject.session.graph, subject.run
 
     def request_picture() -> None:
@@ -85,7 +85,7 @@ def _export(subject: Subject, stage: Stage) -> None:
         _download("K", lambda: tables.by_hop_csv(subject.K, task.row_ids), "kernel.csv")
         _download("P·X", lambda: tables.by_hop_csv(subject.PX, task.row_ids), "diffused-feature.csv")
         button(session, "Plot as PNG", request_picture, size="small")
-        page = lambda: exports.web_page(graph_figure(task, subject.picture, stage.paint))  # noqa: E731
+        page = lambda: exports.web_page(graph_figure(task, subject.picture, session.page["paint"]))  # noqa: E731
         _download("Plot as HTML", page, "graph.html")
     say("<b>The run</b>{}", "" if run else ": train first.")
     if run and (trained := session.run):

@@ -15,10 +15,8 @@ LISTED_UP_TO = 300  # a longer list slows every rerun, so the rest is found by t
 
 
 def top_bar(subject: Subject) -> None:
-    with st.container(horizontal=True, gap="medium", key="top-bar"):
-        setting(subject.session, "hops", st.slider)
-        if subject.is_empty:
-            return
+    setting(subject.session, "hops", st.slider)
+    if not subject.is_empty:
         _member(subject)
         _node(subject)
         _feature(subject)

@@ -91,7 +91,7 @@ def test_names_stay_text(visit, tmp_path):
     visitor.upload(tmp_path / "edges.csv", tmp_path / "nodes.csv")
     visitor.sees("K for node <b>x</b>")
     visitor.sees(f"P·X for {names[1]}")
-    ticks = visitor.page.locator(".st-key-kernel .xtick")
+    ticks = visitor.page.locator(".st-key-kernel .dv-columns span")
     expect(ticks).to_have_text(["<b>x</b>", names[1][:15] + "…", "$x$", "=1+1"])
     visitor.press("Check the import")
     visitor.train()

@@ -2,14 +2,13 @@
 
 import { mountable } from "./channel.js";
 import { element, themeOf } from "./dom.js";
+import { Margins } from "./margins.js";
 import { playhead } from "./player.js";
+import { plotly } from "./preload.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 
-export const plotly = new Promise((onload, onerror) => {
-  const src = new URL("../dcnn_viz.ui.bridge.plotly/plotly.min.js", import.meta.url);
-  document.head.append(element("script", { src, onload, onerror }));
-});
+const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 class Chart {
   closing = new AbortController();
@@ -18,7 +17,9 @@ class Chart {
     this.channel = channel;
     this.heading = element("div", { className: "dv-heading" });
     this.plot = element("div", { role: "img" });
-    this.root = element("div", { className: "dv-chart" }, this.heading, this.plot);
+    this.margins = new Margins();
+    const frame = element("div", { className: "dv-frame" }, this.plot, this.margins.root);
+    this.root = element("div", { className: "dv-chart" }, this.heading, frame);
     parent.append(this.root);
     playhead.addEventListener("move", () => this.data?.content.film && this.#draw(), { signal: this.closing.signal });
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
@@ -41,12 +42,13 @@ class Chart {
     // Python has escaped every name in the heading.
     if (heading !== this.shownHeading) this.heading.innerHTML = this.shownHeading = heading;
     this.plot.ariaLabel = description;
-    this.plot.style.height = `${figure.layout.height}px`;
+    this.plot.parentElement.style.height = `${figure.layout.height}px`;
     this.#draw();
   }
 
   async #draw() {
     await plotly;
+    if (!this.drawn) await painted(); // the first draw is slow, and the graph should not wait for it
     if (!this.data || !this.width || this.closing.signal.aborted) return;
     const { theme, width } = this;
     const { content } = this.data;
@@ -67,10 +69,7 @@ class Chart {
     const layout = structuredClone(figure.layout);
     const shapes = (shown.shapes ?? layout.shapes)?.map((shape) => ({ ...shape, line: { color: theme.accent, ...shape.line } }));
     Object.assign(layout, { width, shapes, font: { family: theme.font, color: theme.text, size: 12 } });
-    const { xaxis } = layout;
-    if (xaxis.tickvals?.length * 12 > width - 90) {
-      for (const part of ["tickvals", "ticktext"]) xaxis[part] = xaxis[part].filter((_, i) => i % 2 === 0);
-    }
+    this.margins.takeOver(data, layout);
     layout.hoverlabel = { bgcolor: theme.background, bordercolor: "#8a94a3", font: layout.font };
     await Plotly.react(this.plot, data, layout, CONFIG);
     this.root.dataset.drawn = performance.now();

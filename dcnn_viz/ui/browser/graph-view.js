@@ -95,6 +95,7 @@ class GraphView {
     this.stage.ariaLabel = data.description;
     this.player.load(data.film);
     this.refresh(needsPlacing || isNewFocus);
+    this.#draw();
   }
 
   // Zooms to the items that an explanation names, and back out when it closes.
@@ -123,17 +124,20 @@ class GraphView {
 
   redraw(needsPlacing = false) {
     this.needsPlacing ||= needsPlacing;
-    this.request ??= requestAnimationFrame(() => {
-      this.request = null;
-      if (!this.scene || !this.camera.width) return;
-      if (this.needsPlacing) this.drawing.place(this.scene, this.theme);
-      this.drawing.scene = this.scene;
-      this.needsPlacing = false;
-      const { lit_edges: litEdges, tags } = this.data;
-      const marks = { selected: this.selected(), litEdges, tags, trail: this.trail };
-      this.drawing.colour(looks(this.paint, playhead.position, this.theme), marks);
-      this.root.dataset.shows = this.data.description;
-    });
+    this.request ??= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    cancelAnimationFrame(this.request);
+    this.request = null;
+    if (!this.scene || !this.camera.width) return;
+    if (this.needsPlacing) this.drawing.place(this.scene, this.theme);
+    this.drawing.scene = this.scene;
+    this.needsPlacing = false;
+    const { lit_edges: litEdges, tags } = this.data;
+    const marks = { selected: this.selected(), litEdges, tags, trail: this.trail };
+    this.drawing.colour(looks(this.paint, playhead.position, this.theme), marks);
+    this.root.dataset.shows = this.data.description;
   }
 
   act(type, details = {}) {
@@ -142,7 +146,7 @@ class GraphView {
     if (type === "add") this.clicked = details.id;
     this.camera.touched = this.previewed = true;
     // A gesture that follows at once must find the new node, so this cannot wait for the next frame.
-    this.drawing.place(this.scene, this.theme);
+    if (details.at || type === "link") this.drawing.place(this.scene, this.theme);
     this.redraw();
   }
 

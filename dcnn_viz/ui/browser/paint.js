@@ -64,6 +64,11 @@ export function describe(paint, position, item) {
   ];
 }
 
+// Values for evenly spaced colours of a scale, whose stops need not be evenly spaced.
+export function scaleTicks({ low, high, stops }) {
+  return [0, 3, 6].map((stop) => brief(low + (high - low) * stops[stop]));
+}
+
 export function swatch(colour) {
   return element("i", { className: "dv-swatch", style: `background:${colour}` });
 }
@@ -72,8 +77,7 @@ export function legend(paint, theme) {
   const entry = (...children) => element("span", {}, ...children);
   const title = element("b", {}, paint.title);
   if (paint.scale) {
-    const { low, high, stops } = paint.scale;
-    const ticks = [0, 2, 4, 6].map((stop) => entry(brief(low + (high - low) * stops[stop], stop % 6 ? 2 : 3)));
+    const ticks = scaleTicks(paint.scale).map((tick) => entry(tick));
     const ramp = element("i", { style: `background:linear-gradient(90deg,${paint.scale[theme.name]})` });
     return [title, element("div", { className: "dv-ramp" }, ramp, element("div", {}, ...ticks))];
   }

@@ -40,9 +40,8 @@ def show(subject: Subject) -> Stage:
     if worked is None:
         key = (subject.diffusion, subject.feature, cell, session.cell is None)
         worked = session.memo("cell", key, lambda: worked_out(subject, cell))
-    with st.container(key="arithmetic"):
-        hint = "" if session.cell else " Click any cell to open it here."
-        say("<b>{}</b><small>{}{}</small>", worked.equation, worked.details, hint, style="formula")
+    hint = "" if session.cell else " Click any cell to open it here."
+    say("<b>{}</b><small>{}{}</small>", worked.equation, worked.details, hint, style="formula")
     _cell_by_keyboard(subject, cell)
     if session.cell is None:
         return Stage(_paint(subject), _film(subject, session.settings.hops))

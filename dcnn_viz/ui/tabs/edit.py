@@ -53,6 +53,7 @@ def show(subject: Subject) -> Stage:
 def _editor(session: Session, sheet: Sheet) -> None:
     """The editor reports changes against the table that it was given, so a new table needs a new editor."""
     given, unfinished = session.page.get("sheet", (None, UNTOUCHED))
+    is_same = given is not None and given.titles == sheet.titles and given.frame.equals(sheet.frame)
 
     def apply(changes: dict[str, Any]) -> None:
         is_waiting = any(not all(row.get(key) for key in sheet.keys) for row in changes["added_rows"])
@@ -62,7 +63,7 @@ def _editor(session: Session, sheet: Sheet) -> None:
         session.page["sheet"] = None, UNTOUCHED
         edit(session, lambda graph: apply_sheet(graph, sheet, changes))
 
-    if given is not sheet:
+    if not is_same:
         session.page["sheet"] = sheet, (unfinished := UNTOUCHED)
         session.page["editors"] = session.page.get("editors", 0) + 1
     columns = {

@@ -10,7 +10,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures import training as figures
 from dcnn_viz.figures.paints import prediction_paint
 from dcnn_viz.learning.history import Epoch
-from dcnn_viz.learning.jobs import training_obstacle
+from dcnn_viz.learning.jobs import structure_options, training_obstacle
 from dcnn_viz.learning.recipes import RECIPES
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.splits import deal
@@ -28,15 +28,6 @@ from dcnn_viz.ui.training import is_training, stale_notice, start_training
 from dcnn_viz.ui.work import Order
 
 SHARES = (0.05, 0.1, 0.2, 1 / 3, 0.5, 2 / 3, 0.8)
-
-
-def structure_options(task):  # TEMP
-    from dataclasses import replace
-    from itertools import combinations
-
-    return [task] + [
-        Task(task.graph, replace(task.settings, structure=c)) for k in (1, 2) for c in combinations(task.structure, k)
-    ]
 
 
 class Replay(NamedTuple):
