@@ -1,0 +1,41 @@
+"""What a release has stored must open in every later one. Never write the files of format-1/ again."""
+
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dcnn_viz as dv
+from dcnn_viz.learning.what_if import what_if
+from dcnn_viz.saving.links import open_query
+
+FOLDER = Path(__file__).with_name("format-1")
+
+
+@pytest.mark.parametrize("name", ["workspace", "edges", "graphs"])
+def test_a_workspace_opens_with_its_predictions(name):
+    run = dv.open_workspace(FOLDER / f"{name}.dcnn").run
+    expected = pd.read_csv(FOLDER / f"{name}.csv", dtype={"id": "str"}, index_col="id")
+    assert run.predictions.index.tolist() == expected.index.tolist()
+    assert run.predictions["predicted"].tolist() == expected["predicted"].tolist()
+    assert run.predictions["split"].tolist() == expected["split"].tolist()
+    np.testing.assert_allclose(run.predictions["confidence"], expected["confidence"], atol=1e-5)
+    assert run.history[-1].predicted is not None
+
+
+def test_a_workspace_opens_with_its_edit_and_view():
+    saved = dv.open_workspace(FOLDER / "workspace.dcnn")
+    assert (len(saved.graph.nodes), len(saved.run.graph.nodes), saved.graph.positions.shape) == (35, 34, (35, 2))
+    assert (saved.settings.hops, saved.settings.seed, saved.view.tab, saved.view.node) == (3, 7, "explain", "=new")
+    assert len(what_if(saved.run, saved.graph).probabilities) == 35
+
+
+def test_a_link_opens():
+    workspace, sample, problems = open_query(dict(parse_qsl((FOLDER / "link.txt").read_text().strip())))
+    saved = dv.open_workspace(FOLDER / "workspace.dcnn")
+    assert (sample, problems) == (None, ())
+    assert (workspace.settings, workspace.view) == (saved.settings, saved.view)
+    assert workspace.graph.fingerprint == saved.graph.fingerprint
+    np.testing.assert_allclose(workspace.graph.positions, saved.graph.positions, atol=1e-3)
