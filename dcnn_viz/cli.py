@@ -2,9 +2,9 @@
 
 import argparse
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
+from dcnn_viz import __version__
 from dcnn_viz.paths import APP_ROOT
 
 
@@ -18,7 +18,7 @@ def main() -> None:
     address = "the address to listen on (default: %(default)s, which only this computer can reach)"
     parser.add_argument("--address", default="127.0.0.1", help=address)
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('dcnn-viz')}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     arguments = parser.parse_args()
     for path in arguments.files:
         if not path.is_file():

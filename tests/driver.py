@@ -17,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
-PATIENCE = int(os.environ.get("PATIENCE", 90_000))  # milliseconds; TensorFlow loads slowly on a busy machine
+PATIENCE = int(os.environ.get("PATIENCE", "90000"))  # milliseconds; TensorFlow loads slowly on a busy machine
 
 expect.set_options(timeout=PATIENCE)
 
@@ -28,10 +28,10 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(command, port_option, cwd=ROOT, env=None):
+def serving(command, port_option, cwd=ROOT, env=None, port=None):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     environment = os.environ | (env or {})
     process = subprocess.Popen([*command, port_option, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
     try:

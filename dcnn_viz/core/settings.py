@@ -23,7 +23,8 @@ class Rule(NamedTuple):
         if self.kind is tuple:
             return isinstance(value, tuple | list) and all(each in self.options for each in value)
         if self.kind in (int, float):
-            return isinstance(value, Integral if self.kind is int else Real) and self.low <= value <= self.high
+            is_number = isinstance(value, Integral if self.kind is int else Real)
+            return is_number and self.low <= value <= self.high
         return isinstance(value, bool) if self.kind is bool else value in self.options
 
     def describe(self) -> str:

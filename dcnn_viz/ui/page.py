@@ -1,6 +1,5 @@
 """The whole page: a frame that seldom changes, around a live part that reruns by itself."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +9,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.tasks import available_tasks
-from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.ui.controls import apply_changes, bind, button, progress
 from dcnn_viz.ui.gallery import gallery
 from dcnn_viz.ui.graph_view import Stage, graph_view
+from dcnn_viz.ui.hosting import start_housekeeping, watch_connection
 from dcnn_viz.ui.keeper import keep, session_from_url
 from dcnn_viz.ui.lessons import lesson_card
 from dcnn_viz.ui.session import Session
@@ -27,7 +26,6 @@ from dcnn_viz.ui.training import collect_run
 from dcnn_viz.ui.uploads import import_panel, open_files
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
-WARM_AFTER = 3  # seconds; TensorFlow takes a core while it loads, so the first paint goes first
 
 
 class Slots(NamedTuple):
@@ -58,7 +56,7 @@ def main(paths: Sequence[str] = ()) -> None:
         counts_slot = sidebar(Subject(session))
     session.page["frame"] = _frame_subject(session)
     _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot))
-    _warm_soon()
+    start_housekeeping()
 
 
 def _frame_subject(session: Session) -> tuple[object, ...]:
@@ -72,7 +70,7 @@ def _frame_subject(session: Session) -> tuple[object, ...]:
 
 @st.fragment
 def _live(session: Session, slots: Slots) -> None:
-    _while_connected(session)
+    watch_connection(session)
     apply_changes(session)
     is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
     collect_run(session)
@@ -107,18 +105,6 @@ def _session(paths: Sequence[str]) -> Session:
             session.attempt(lambda: open_files(session, files))
             session.page["opened"] = session.now, ()
     return st.session_state["session"]
-
-
-@st.cache_resource(scope="session", on_release=Session.rest, show_spinner=False)
-def _while_connected(_session: Session) -> Session:
-    return _session
-
-
-@st.cache_resource(show_spinner=False)
-def _warm_soon() -> None:
-    timer = threading.Timer(WARM_AFTER, WORKER.warm)
-    timer.daemon = True
-    timer.start()
 
 
 def _notice(session: Session) -> None:

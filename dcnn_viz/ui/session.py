@@ -142,3 +142,7 @@ class Session:
         """The tab has gone, perhaps for good: stop its jobs, and drop what can be worked out again."""
         self.work.cancel_all()
         self._memo.clear()
+
+    def end(self) -> None:
+        """Let go of everything. The tab can no longer come back to this session."""
+        vars(self).clear()

@@ -7,6 +7,7 @@ import streamlit as st
 from dcnn_viz.core.settings import RULES
 from dcnn_viz.learning import jobs
 from dcnn_viz.learning.run import Run
+from dcnn_viz.learning.splits import Split
 from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.ui.controls import button
 from dcnn_viz.ui.session import Notice, Session
@@ -17,16 +18,20 @@ FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without
 
 
 def start_training(session: Session) -> None:
-    """After an edit, the examples that had a part keep it, so that painting a label reshuffles nothing."""
-    run, settings = session.run, session.settings
-    is_same_deal = run is not None and not {"seed", "train_share", "task"} & settings.changed(run.settings).keys()
-    job = session.work.start(
-        "train", jobs.training, session.graph, settings, run.split if run and is_same_deal else None
-    )
+    job = session.work.start("train", jobs.training, session.graph, session.settings, _kept_split(session))
     session.notice = None
     session.look(tab="train")
     if WORKER.ready:
         job.wait(FIRST_FRAME_WAIT, updates=1)
+
+
+def _kept_split(session: Session) -> Split:
+    """Examples keep their parts from run to run, so that painting a label reshuffles nothing."""
+    run = session.run
+    if run is None or {"seed", "train_share", "task"} & session.settings.changed(run.settings).keys():
+        return None
+    # A table's own split column decides, edited or not.
+    return None if run.task.table.split else run.split
 
 
 def collect_run(session: Session) -> None:

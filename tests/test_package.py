@@ -1,0 +1,66 @@
+import ast
+import re
+import subprocess
+import sys
+
+import plotly.graph_objects as go
+import pytest
+
+import dcnn_viz as dv
+from dcnn_viz.paths import APP_ROOT
+from dcnn_viz.reading.samples import TEMPLATES
+
+LAYERS = {"core": 0, "paths": 0, "learning": 1, "reading": 1, "figures": 2, "saving": 3, "ui": 4, "cli": 4}
+DOCS = [
+    path
+    for path in [APP_ROOT / "README.md", *(APP_ROOT / "docs").glob("*.md")]
+    if "```python" in path.read_text("utf-8")
+]
+
+
+def test_imports_run_one_way():
+    for path in (APP_ROOT / "dcnn_viz").rglob("*.py"):
+        layer = path.relative_to(APP_ROOT).parts[1].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                package, *inner = (getattr(node, "module", None) or node.names[0].name).split(".")
+                assert package != "streamlit" or LAYERS[layer] == 4, path
+                assert package not in ("tensorflow", "keras") or layer == "learning", path
+                if package == "dcnn_viz" and inner:
+                    assert inner[0] == layer or LAYERS[inner[0]] < max(LAYERS[layer], 1), path
+
+
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import dcnn_viz as dv; [getattr(dv, name) for name in dv.__all__]", ["tensorflow", "keras", "streamlit"]),
+        ("import dcnn_viz.ui.page", ["tensorflow", "keras", "sklearn", "networkx"]),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(code, absent):
+    subprocess.run(
+        [sys.executable, "-c", f"{code}\nimport sys; assert not {set(absent)} & set(sys.modules)"], check=True
+    )
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_the_examples_in_the_docs_run(path, tmp_path, monkeypatch):
+    for name, data in TEMPLATES.items():
+        (tmp_path / name).write_bytes(data)
+    (tmp_path / "workspace.dcnn").write_bytes((APP_ROOT / "tests/saving/format-1/workspace.dcnn").read_bytes())
+    monkeypatch.chdir(tmp_path)
+    names = {"dv": dv}
+    for example in re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
+        exec(example, names)
+    assert any(isinstance(value, dv.Graph) for value in names.values())
+
+
+def test_notebook_figures_hold_the_numbers():
+    run = dv.train(dv.sample("karate"), epochs=3)
+    diffusion, why = dv.Diffusion(run.graph), run.explain("0")
+    assert dv.plot.kernel(diffusion, "0").data[0].z == tuple(diffusion.kernel("0").tolist())
+    assert dv.plot.confusion(run).data[0].z == tuple(run.confusion.tolist())
+    assert sum(len(trace.x) for trace in dv.plot.graph(run).data[1:]) == 34
+    for by in ("hop", "feature", "node"):
+        assert sum(dv.plot.explanation(why, by).data[0].x) + why.baseline == pytest.approx(why.score, abs=1e-4)
+    assert isinstance(dv.plot.graph(dv.sample("mutag")), go.Figure)
