@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
+import dcnn_viz as dv
 from benchmarks.graphs import write_graph
 from benchmarks.stopwatch import PLOT, chart, lap, median_lap, text
 from benchmarks.timing import Row, print_rows
@@ -60,8 +61,6 @@ def diffuse_laps(visitor: Visitor, nodes: list[str], features: list[str]) -> dic
 
 
 def cora_rows(visitor: Visitor, floor: float, plotly_page: float) -> list[Row]:
-    import dcnn_viz as dv
-
     nodes = dv.sample("cora").node_ids[400::200]
     laps = diffuse_laps(visitor, nodes, [f"word {number}" for number in range(1000, 1011)])
     rows = [Row(f"Cora: change the {name}", seconds, FLOOR, floor, "within 2.5x") for name, seconds in laps.items()]

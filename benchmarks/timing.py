@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import NamedTuple
 
 
@@ -21,6 +22,10 @@ def best_of(job: Callable[[], object], repeats: int = 3) -> float:
         job()
         timings.append(time.perf_counter() - start)
     return min(timings)
+
+
+def rows_of(module: str) -> list[Row]:
+    return import_module(f"benchmarks.{module}").measure()
 
 
 def print_rows(rows: Iterable[Row]) -> None:
