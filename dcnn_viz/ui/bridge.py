@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
+from dcnn_viz.ui.component import component
 from dcnn_viz.ui.session import Session
-from dcnn_viz.ui.start import component
 
 _parcel_ids = count()
 
