@@ -28,8 +28,11 @@ def enter(visitor: Visitor, label: str, option: str) -> None:
     visitor.page.keyboard.press("Enter")
 
 
-def peer_slide(browser: Browser, script: str, probes: list[str]) -> float:
-    with streamlit(PEERS / script, env={"PYTHONPATH": str(ROOT)}) as server:
+def peer_slide(browser: Browser, script: str, probes: list[str], cwd: Path = ROOT) -> float:
+    """In ROOT, a peer gets the app's own fast settings of Streamlit."""
+    with streamlit(
+        PEERS / script, "--browser.gatherUsageStats=false", cwd=cwd, env={"PYTHONPATH": str(ROOT)}
+    ) as server:
         visitor = Visitor(browser, server.url, ready=SLIDER)
         visitor.page.wait_for_timeout(3000)
         seconds = median_lap(visitor, lambda turn: slide(visitor, turn), probes, 21)
@@ -37,8 +40,8 @@ def peer_slide(browser: Browser, script: str, probes: list[str]) -> float:
         return seconds
 
 
-def floor_seconds(browser: Browser) -> float:
-    return peer_slide(browser, "floor.py", [text("[data-testid=stText]")])
+def floor_seconds(browser: Browser, cwd: Path = ROOT) -> float:
+    return peer_slide(browser, "floor.py", [text("[data-testid=stText]")], cwd)
 
 
 def cold_start(browser: Browser, script: Path, painted: str) -> float:
@@ -97,6 +100,9 @@ def measure() -> list[Row]:
         starts = [[cold_start(browser, *each) for each in pages.items()] for _ in range(5)]
         ours, theirs = map(statistics.median, zip(*starts, strict=True))
         rows = [Row("Cold start to the worked example", ours, "one Plotly chart", theirs, "within 1.5x")]
+        rows.append(
+            Row("The floor with Streamlit's default settings", floor_seconds(browser, PEERS), FLOOR, floor, "none")
+        )
         with streamlit() as server:
             visitor = Visitor(browser, server.url, "sample=karate")
             visitor.train()  # so that loading TensorFlow disturbs no timing

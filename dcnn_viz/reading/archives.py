@@ -23,7 +23,7 @@ _NOT_DATA = re.compile(r"(^|/)(__MACOSX/|\.[^/]+$|(readme|licen[cs]e|citation|me
 
 
 def check_size(size: int, name: str, limit: int | None = None) -> None:
-    limit = limit or MAX_BYTES
+    limit = MAX_BYTES if limit is None else limit
     if size > limit:
         raise GraphError(f"{name} holds more than the limit of {limit // MEGABYTE} MB. Use a smaller part of it.")
 

@@ -15,6 +15,7 @@ import numpy as np
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_BYTES
 from dcnn_viz.core.settings import Settings
+from dcnn_viz.learning.memory import training_budget
 from dcnn_viz.learning.run import Run
 from dcnn_viz.reading.archives import unzip
 from dcnn_viz.reading.sources import Source
@@ -33,6 +34,7 @@ from dcnn_viz.saving.view import View
 SUFFIX = ".dcnn"
 MANIFEST = "workspace.json"
 # A run and the graph that it trained on come on top of a graph that may itself be at the limit.
+# A small host allows less.
 MAX_UNPACKED_BYTES = 6 * MAX_BYTES
 
 
@@ -96,7 +98,9 @@ def read_workspace(*sources: Source) -> Workspace:
     """From one file, or from its parts packed one by one."""
     name = sources[0].name
     with refusing_damage(name, "Save the workspace again."):
-        files = {path: data for source in sources for path, data in unzip(source, MAX_UNPACKED_BYTES).items()}
+        files: dict[str, bytes] = {}
+        for source in sources:
+            files |= unzip(source, min(MAX_UNPACKED_BYTES, training_budget()) - sum(map(len, files.values())))
         manifest = json.loads(files[MANIFEST])
         check_format(manifest["format"], name)
         bundles = {path[:-5]: Bundle(json.loads(data), {}) for path, data in files.items() if path.endswith(".json")}
