@@ -60,7 +60,8 @@ def by_hop(
         share = 1 - size[columns].sum() / (size[among].sum() or 1)
         left_out = f"The {len(among) - len(columns):,} {what}s left out are all 0."
         if others:
-            left_out = f"Left out: {others:,} {what}s with {share:.0%} of the total."
+            part = "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
+            left_out = f"Left out: {others:,} {what}s with {part} of the total."
     if extra:
         shown, shown_names = np.column_stack([shown, extra[1]]), [*shown_names, extra[0]]
     return Excerpt(heatmap(shown, scale, ("hop", range(len(values))), (what, shown_names)), columns, left_out)

@@ -72,14 +72,14 @@ def _kernel_and_feature(subject: Subject, cell: Cell) -> None:
     session, task, K, PX = subject.session, subject.task, subject.K, subject.PX
     ids, called = task.row_ids, subject.called(subject.row)
     kernel = by_hop(K, thin_scale(K), "node", task.row_names, subject.scope, [subject.row])
-    meaning = NORMALIZATIONS[session.settings.normalization].kernel_meaning.format("it")
+    meaning = NORMALIZATIONS[session.settings.normalization].kernel_meaning
     chart(
         session,
         "kernel",
         fill(
             HEADING,
             f"K for {called}:",
-            fill("{}. K[i,h,j] = P<sup>h</sup>[i,j]", meaning),
+            fill("{}. <i>K[i,h,j] = P<sup>h</sup>[i,j]</i>", meaning),
             kernel.left_out and f"Largest first. {kernel.left_out}",
         ),
         kernel.figure,
@@ -96,7 +96,7 @@ def _kernel_and_feature(subject: Subject, cell: Cell) -> None:
         )
 
     outlines = {"PX": _place(feature, cell.hop, subject.row_of(cell.node)), "pool": (cell.hop, len(feature.columns))}
-    formula = Html("the feature X as each node gathers it. PX[i,h,f] = Σ<sub>j</sub> K[i,h,j] · X[j,f]")
+    formula = Html("the feature X as each node gathers it. <i>PX[i,h,f] = Σ<sub>j</sub> K[i,h,j] · X[j,f]</i>")
     heading = fill(
         HEADING,
         f"P·X for {subject.feature}:",
