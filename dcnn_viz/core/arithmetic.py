@@ -63,6 +63,12 @@ def as_decimal(value: float) -> str:
     return f"{value + 0.0:.4f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
+def as_factor(value: float) -> str:
+    """As one side of a product."""
+    text = as_fraction(value)
+    return f"({text})" if "/" in text else text
+
+
 def as_fraction(value: float) -> str:
     """A simple fraction where the value is one, since ⅓ shows where a number came from and 0.3333 does not."""
     fraction = Fraction(value).limit_denominator(999)

@@ -15,8 +15,8 @@ TICK_LENGTH = 16
 
 
 def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
-    """Plotly reads text as HTML, so names are escaped, and cut to fit."""
-    cut = (text if len(text) <= longest else text[: longest - 1] + "…" for text in map(str, texts))
+    """Plotly reads text as HTML, so names are escaped, and cut to fit. Their ends often tell them apart."""
+    cut = (text if len(text) <= longest else f"{text[: longest - 4]}…{text[-3:]}" for text in map(str, texts))
     return [html.escape(text, quote=False) for text in cut]
 
 
@@ -63,7 +63,7 @@ def heatmap(
         "xgap": 1,
         "ygap": 1,
     }
-    if len(names) <= 12 and len(row_names) <= 12:
+    if len(names) <= 12 and len(row_names) <= (12 if height else 8):
         number_format = number_format or (".4~g" if len(names) <= 7 else ".2~g")
         trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}}
     longest = min(max(map(len, names), default=0), TICK_LENGTH)

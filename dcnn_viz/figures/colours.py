@@ -50,7 +50,7 @@ def scale_for(values: np.ndarray, *, stretch: float = 1, signed: bool = False) -
 
 def thin_scale(values: np.ndarray, *, signed: bool = False) -> Scale:
     """For values of which a few dwarf the rest, as the start does in K: the median one still gets a clear colour."""
-    scale = scale_for(values, stretch=1.5, signed=signed)
+    scale = scale_for(values, signed=signed)
     median = max(np.median(abs(values[values != 0])) / scale.high, 1e-9) if values.any() else 1
     if median > 0.1:
         return scale

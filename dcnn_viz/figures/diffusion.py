@@ -78,7 +78,7 @@ class Whole(NamedTuple):
 
     def figure(self) -> Figure:
         what = self.grouped_by or "node"
-        scale = scale_for(self.values, stretch=1.5)
+        scale = scale_for(self.values)
         height = 330 if len(self.names) <= 12 else 440
         return heatmap(self.values, scale, (f"from {what}", self.names), (f"to {what}", self.names), height)
 

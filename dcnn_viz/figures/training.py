@@ -26,7 +26,9 @@ def curves(history: Sequence[Epoch]) -> Figure:
                 traces.append(trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "hovertemplate": hover})
                 traces[-1] |= {"showlegend": not suffix}
     highest = max(max(trace["y"]) for trace in traces if trace["yaxis"] == "y")
-    epochs = axis("epoch", range=[0, max(numbers[-1], 1)], automargin=False, nticks=6)
+    epochs = axis(
+        "epoch", range=[0, max(numbers[-1], 1)], automargin=False, nticks=6, dtick=1 if numbers[-1] < 6 else None
+    )
     return figure(
         traces,
         175,
@@ -63,4 +65,11 @@ def weights(Wc: np.ndarray, feature_names: Sequence[str]) -> Figure:
 
 def confusion(counts: np.ndarray, classes: Sequence[str]) -> Figure:
     height = min(130 + 26 * len(classes), 520)
-    return heatmap(counts, scale_for(counts, stretch=2), ("label", classes), ("predicted", classes), height, ".0f")
+    return heatmap(
+        counts,
+        scale_for(np.array([0, counts.max() + counts.max() % 2])),
+        ("label", classes),
+        ("predicted", classes),
+        height,
+        ".0f",
+    )

@@ -34,14 +34,17 @@ def verdict(task: Task, scores: pd.DataFrame, test_count: int, agreement: Homoph
     only_structure = all(block.source in STRUCTURAL for block in task.blocks)
     blind = "majority" if only_structure else str(means[["majority", "features only"]].idxmax())
     seeing = str(means.drop("majority" if only_structure else ["majority", "features only"]).idxmax())
+    rival = str(means.drop("dcnn").idxmax())
     if beats(seeing, blind):
         sentences = [f"The graph helps: {scored(seeing)} beats {scored(blind)}."]
     else:
-        sentences = [f"The graph does not help here: no method that uses it clearly beats {scored(blind)}."]
+        what = "Diffusion" if task.structure and not only_structure else "The graph"
+        sentences = [f"{what} does not help here: no method that uses it clearly beats {scored(blind)}."]
+        rival = blind if beats(blind, "dcnn") else rival
 
-    rival = str(means.drop("dcnn").idxmax())
     if beats("dcnn", rival):
-        sentences.append(f"The DCNN wins, with {means['dcnn']:.1%}, ahead of {scored(rival)}.")
+        lead = "" if rival == blind else f", with {means['dcnn']:.1%}, ahead of {scored(rival)}"
+        sentences.append(f"The DCNN wins{lead}.")
     elif beats(rival, "dcnn"):
         sentences.append(f"A baseline wins: {scored(rival)} is ahead of {scored('dcnn')}.")
         if rival in ("label propagation", "crf") and "spectral" not in task.structure:

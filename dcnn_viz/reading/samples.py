@@ -17,6 +17,7 @@ class Sample(NamedTuple):
     credit: str = ""
     normalization: str = "random-walk"
     task: str | None = None  # None leaves the graph's default task
+    node: str | None = None  # the one that opens selected
 
 
 SAMPLES = {
@@ -35,10 +36,14 @@ SAMPLES = {
         "2,708 papers in 7 subjects. The words of the papers nearby help to tell a paper's subject.",
         "A. McCallum, K. Nigam, J. Rennie and K. Seymore (2000), as prepared by P. Sen and others (2008).",
     ),
-    "path": Sample("Path", "Heat starts at one end and gets one node further with each hop."),
-    "grid": Sample("Grid", "Heat spreads from the centre as a diamond, on alternate squares like a chessboard."),
-    "barbell": Sample("Barbell", "Heat fills its own clique at once, and only trickles over the bridge."),
-    "bipartite": Sample("Bipartite", "Every edge crosses sides, so heat swings from side to side and never settles."),
+    "path": Sample("Path", "Heat starts at one end and gets one node further with each hop.", node="0"),
+    "grid": Sample(
+        "Grid", "Heat spreads from the centre as a diamond, on alternate squares like a chessboard.", node="d4"
+    ),
+    "barbell": Sample("Barbell", "Heat fills its own clique at once, and only trickles over the bridge.", node="0"),
+    "bipartite": Sample(
+        "Bipartite", "Every edge crosses sides, so heat swings from side to side and never settles.", node="0"
+    ),
     "communities": Sample(
         "Planted communities", "There are no features: the network has to tell the groups from the edges alone."
     ),

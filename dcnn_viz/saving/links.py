@@ -39,8 +39,8 @@ class Opened(NamedTuple):
 
 
 def sample_workspace(name: str) -> Workspace:
-    graph = sample(name)
-    return Workspace(graph, Settings(normalization=SAMPLES[name].normalization, task=SAMPLES[name].task))
+    graph, opening = sample(name), SAMPLES[name]
+    return Workspace(graph, Settings(normalization=opening.normalization, task=opening.task), View(node=opening.node))
 
 
 def view_query(workspace: Workspace, sample_name: str | None) -> dict[str, str]:

@@ -77,7 +77,11 @@ def by_hop_csv(values: np.ndarray, ids: pd.Index) -> bytes:
 
 
 def graph_zip(graph: Graph, run: Run | None) -> bytes:
-    return zip_bytes({file.name: file.data for file in _as_files(graph_tables(graph, run))})
+    return zip_bytes(dict(graph_files(graph, run)))
+
+
+def graph_files(graph: Graph, run: Run | None) -> list[Source]:
+    return _as_files(graph_tables(graph, run))
 
 
 def graph_tables(graph: Graph, run: Run | None) -> dict[str, pd.DataFrame]:

@@ -34,6 +34,12 @@ def bind(session: Session, name: str, value: Any, on_change: Callable[[Any], Non
     return f"{name}-{bindings[name].generation}"
 
 
+def is_shown(session: Session, name: str) -> bool:
+    """Whether a bound widget still has its state, which Streamlit drops once it is off the page."""
+    binding = session.page.get("bindings", {}).get(name)
+    return binding is not None and f"{name}-{binding.generation}" in st.session_state
+
+
 def apply_changes(session: Session) -> None:
     """Widgets first, so that a button acts on the values that were typed before it was pressed."""
     bindings = session.page.get("bindings", {})

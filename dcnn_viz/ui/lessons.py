@@ -17,6 +17,7 @@ from dcnn_viz.ui.controls import button, choose
 from dcnn_viz.ui.history import History, Origin, Snapshot
 from dcnn_viz.ui.session import Cell, LessonPlace, Session
 from dcnn_viz.ui.text import say
+from dcnn_viz.ui.training import is_training, start_training
 
 POINTER = "outline: 2px dashed #e69f00; outline-offset: 3px; border-radius: 6px;"
 LESSONS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text(encoding="utf-8"))
@@ -41,6 +42,8 @@ def go_to(session: Session, name: str, step: int) -> None:
     session.show(Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
     cell = LESSONS[name]["steps"][step].get("cell")
     session.cell = Cell(*cell) if cell else None
+    if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
+        start_training(session, stay=True)
     session.page["has seen a lesson"] = True
 
 

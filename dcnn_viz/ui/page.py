@@ -10,12 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.sources import Source
+from dcnn_viz.ui.address import names_a_graph, session_from_url, update_url
 from dcnn_viz.ui.controls import apply_changes, bind, button, progress
 from dcnn_viz.ui.gallery import gallery
 from dcnn_viz.ui.graph_view import Stage, graph_view
 from dcnn_viz.ui.hosting import start_housekeeping, watch_connection
-from dcnn_viz.ui.keeper import keep, session_from_url
+from dcnn_viz.ui.keeper import keep
 from dcnn_viz.ui.lessons import lesson_card
+from dcnn_viz.ui.opening import open_files
 from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.sidebar import counts, sidebar
 from dcnn_viz.ui.subject import Subject
@@ -23,7 +25,7 @@ from dcnn_viz.ui.tabs import compare, diffuse, edit, explain, train
 from dcnn_viz.ui.text import as_markdown, say
 from dcnn_viz.ui.top_bar import top_bar
 from dcnn_viz.ui.training import collect_run
-from dcnn_viz.ui.uploads import import_panel, open_files
+from dcnn_viz.ui.uploads import import_panel
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
 
@@ -93,6 +95,7 @@ def _live(session: Session, slots: Slots) -> None:
     with slots.counts:
         counts(subject)
     session.page["paint"] = stage.paint
+    update_url(session)
     keep(session, is_busy)
 
 
@@ -100,10 +103,10 @@ def _session(paths: Sequence[str]) -> Session:
     if "session" not in st.session_state:
         query = st.query_params.to_dict()
         session = st.session_state["session"] = session_from_url(query)
-        if paths and not session.page["opened"][1]:
+        if paths and not names_a_graph(query):
             files = [Source(path.name, path.read_bytes()) for path in map(Path, paths) if path.is_file()]
             session.attempt(lambda: open_files(session, files))
-            session.page["opened"] = session.now, ()
+        session.page["opened"] = session.now, names_a_graph(query)
     return st.session_state["session"]
 
 
@@ -111,10 +114,8 @@ def _notice(session: Session) -> None:
     if notice := session.notice:
         say("{}", notice.text, style=notice.kind)
         with st.container(horizontal=True):
-            if notice.button:
-                button(
-                    session, as_markdown(notice.button[0]), notice.button[1], type="primary", size="small", key="remedy"
-                )
+            for place, (label, action) in enumerate(notice.buttons.items()):
+                button(session, as_markdown(label), action, type="primary", size="small", key=f"remedy-{place}")
             button(session, "Dismiss", lambda: setattr(session, "notice", None), size="small")
 
 

@@ -1,7 +1,7 @@
 """All that one visitor has, and the changes that the page can make to it. Nothing here draws."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Notice(NamedTuple):
     text: str
     kind: str = "error"
-    button: tuple[str, Callable[[], None]] | None = None
+    buttons: Mapping[str, Callable[[], None]] = {}
 
 
 class Cell(NamedTuple):
@@ -117,7 +117,8 @@ class Session:
         self.show(Snapshot(Origin(workspace.graph, sample, upload), workspace))
 
     def load_sample(self, name: str) -> None:
-        self.load(replace(sample_workspace(name), view=View(tab=self.view.tab)), name)
+        opening = sample_workspace(name)
+        self.load(replace(opening, view=replace(opening.view, tab=self.view.tab)), name)
 
     def undo(self) -> None:
         self.show(self.history.undo(self.now))

@@ -16,7 +16,7 @@ from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs.edit import start_empty
 from dcnn_viz.ui.taking_away import share_save_export
 from dcnn_viz.ui.text import counted, fill, join, say
-from dcnn_viz.ui.uploads import import_summary, paste_box, uploader
+from dcnn_viz.ui.uploads import import_summary, paste_box, upload_error, uploader
 
 
 def sidebar(subject: Subject) -> DeltaGenerator:
@@ -45,6 +45,7 @@ def sidebar(subject: Subject) -> DeltaGenerator:
         with st.container(horizontal=True):
             paste_box(session)
             button(session, "Draw one", lambda: start_empty(session), type="tertiary", size="small")
+        upload_error(session)
     with st.container(key="normalization-box", gap="xsmall"):
         setting(session, "normalization", st.selectbox, {name: each.title for name, each in NORMALIZATIONS.items()})
         _, formula, meaning, _ = NORMALIZATIONS[session.settings.normalization]

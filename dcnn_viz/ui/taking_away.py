@@ -15,6 +15,7 @@ from dcnn_viz.saving import exports, tables
 from dcnn_viz.saving.links import share_query
 from dcnn_viz.saving.workspace import SUFFIX
 from dcnn_viz.ui.controls import button
+from dcnn_viz.ui.lessons import lesson_query
 from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.subject import Subject, same_content
 from dcnn_viz.ui.text import say
@@ -45,14 +46,15 @@ def share_save_export(subject: Subject) -> None:
 
 
 def _share(session: Session) -> None:
-    query = share_query(session.workspace, session.now.sample)
+    is_lesson = session.lesson is not None and session.now.sample is not None
+    query = lesson_query(session) if is_lesson else share_query(session.workspace, session.now.sample)
     if query is None:
         say("This graph is too large for a link. Press <b>Save</b>, and send the workspace file.", style="info")
         return
     if "graph" in query:
         say("<b>This link contains the whole graph,</b> names and labels included, for anyone who has it.")
     else:
-        say("This link opens the same sample, view and settings.")
+        say("This link opens {}.", "this step of the lesson" if is_lesson else "the same sample, view and settings")
     st.code(f"{st.context.url or ''}?{urlencode(query)}", None, wrap_lines=True, height=120)
     if session.run:
         say("A link holds no trained weights. The workspace file does.", style="small")

@@ -17,9 +17,12 @@ from dcnn_viz.ui.text import say
 FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
 
 
-def start_training(session: Session) -> None:
+def start_training(session: Session, stay: bool = False) -> None:
+    """It opens the Train tab, unless asked to `stay`."""
     job = session.work.start("train", jobs.training, session.graph, session.settings, _kept_split(session))
     session.notice = None
+    if stay:
+        return
     session.look(tab="train")
     if WORKER.ready:
         job.wait(FIRST_FRAME_WAIT, updates=1)

@@ -1,4 +1,4 @@
-"""Bringing in a visitor's files, and the panel where each guess of the import can be changed."""
+"""The uploader, the paste box, and the panel where each guess of the import can be changed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +8,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_BYTES, MEGABYTE
-from dcnn_viz.reading.choices import GUESS_ALL, Choices
-from dcnn_viz.reading.importer import combine, import_files
 from dcnn_viz.reading.samples import TEMPLATES
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving.view import View
-from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace
 from dcnn_viz.ui.controls import bind, button, choose
-from dcnn_viz.ui.history import Upload
-from dcnn_viz.ui.session import Notice, Session
+from dcnn_viz.ui.opening import open_files, read
+from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.text import fill, join, say
 
 CHOICES = {
@@ -46,25 +41,6 @@ LISTED_UP_TO = 60
 PREVIEW_COLUMNS = 12
 
 
-def open_files(session: Session, dropped: Sequence[Source]) -> None:
-    if saved := next(filter(is_workspace, dropped), None):
-        session.load(read_workspace(saved))
-        return
-    upload = session.now.origin.upload
-    _read(session, combine(upload.files if upload else (), dropped), GUESS_ALL)
-
-
-def _read(session: Session, files: tuple[Source, ...], choices: Choices) -> None:
-    try:
-        imported = import_files(files, choices)
-    except GraphError as error:
-        remedy = error.remedy
-        way_out = remedy and (remedy.label, lambda: _read(session, files, replace(choices, **remedy.choices)))  # type: ignore[arg-type]
-        session.notice = Notice(str(error), button=way_out)
-        return
-    session.load(Workspace(imported.graph, view=View(tab=session.view.tab)), upload=Upload(files, choices, imported))
-
-
 def uploader(session: Session) -> None:
     """It empties after each drop, so that a file is never read twice and the next drop starts clean."""
 
@@ -86,14 +62,22 @@ def uploader(session: Session) -> None:
     )
 
 
+def upload_error(session: Session) -> None:
+    """On a phone the open sidebar covers the page's own notice."""
+    if session.notice and session.notice.kind == "error":
+        say('<span aria-hidden="true">{}</span>', session.notice.text, style="echo")
+
+
 def paste_box(session: Session) -> None:
-    popover = st.popover("Paste rows", type="tertiary", size="small", on_change="rerun", key="paste")
+    popover = st.popover(
+        "Paste rows", type="tertiary", size="small", on_change="rerun", key=f"paste-{session.now.origin.token}"
+    )
     if not popover.open:
         return
     with popover:
         with st.form("pasted", border=False, width=320):
             text = st.text_area("One edge on each line, or a node table", placeholder="source,target\nAda,Bo\nBo,Cy")
-            if st.form_submit_button("Open", type="primary"):
+            if st.form_submit_button("Open", type="primary") and text.strip():
                 session.actions.append(lambda: open_files(session, [Source("pasted rows", text.encode())]))
                 st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -123,7 +107,7 @@ def import_panel(session: Session) -> None:
         kept = upload.choices
         if name in (*RENAMING, "encoding"):
             kept = replace(kept, **dict.fromkeys([*CHOICES, *LISTS]))
-        return lambda value: _read(session, upload.files, replace(kept, **{name: value}))
+        return lambda value: read(session, upload.files, replace(kept, **{name: value}))
 
     with st.container(border=True, key="import-panel"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False):

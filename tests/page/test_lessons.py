@@ -120,10 +120,12 @@ def test_opposites():
     step.says("more than 85%")
     run = step.train()
     assert run.test_accuracy > 0.85
-    _, one_hop, two_hops = run.Wc * (run.Wd[..., 0] - run.Wd[..., 1])
+    Step("opposites", 4).says("one sign at hop 1 and the opposite sign at hop 2")
+    _, one_hop, two_hops = run.Wd[..., 0]
     assert (one_hop * two_hops < 0).all()
     means = dv.compare(step.graph, seeds=3)["mean"]
     assert means["dcnn"] > max(means["features only"], means["label propagation"]) + 0.1
+    assert abs(means["dcnn"] - means["crf"]) < 0.05
 
 
 def test_structure():

@@ -3,11 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dcnn_viz as dv
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui import history
+from dcnn_viz.ui.address import session_from_url
 from dcnn_viz.ui.gestures import edit, gesture_handlers
-from dcnn_viz.ui.keeper import session_from_url
 from dcnn_viz.ui.lessons import go_to
+from dcnn_viz.ui.opening import open_files
 from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs.sheets import apply_sheet, sheet_of
 from tests.graphs import assert_same_graph, random_graph
@@ -90,3 +93,41 @@ def test_leaving_a_lesson_returns_the_visitors_graph_and_undo_steps():
     assert session.now is own
     session.undo()
     assert session.now.sample == "path"
+
+
+def dropped(session, name, text):
+    open_files(session, [Source(name, text.encode())])
+
+
+def test_a_node_table_joins_a_drawn_graph():
+    session = session_from_url({})
+    session.load(Workspace(Graph.empty()))
+    handlers = gesture_handlers(session)
+    for place, node in enumerate("abcd"):
+        handlers["add"](node, [place, 0])
+    handlers["link"]("a", "b")
+    handlers["link"]("b", "c")
+    dropped(session, "labels.csv", "id,class\nb,red\na,red\nc,blue\n")
+    graph = session.graph
+    assert dict(zip(graph.node_ids, graph.labels, strict=True)) == {"a": "red", "b": "red", "c": "blue", "d": None}
+    assert graph.edge_count == 2
+    assert graph.positions[graph.row_of("d")].tolist() == [3, 0]
+
+
+def test_a_node_table_keeps_the_edits_of_an_upload_and_another_edge_list_replaces_it():
+    session = session_from_url({})
+    dropped(session, "edges.csv", "source,target\na,b\nb,c\n")
+    gesture_handlers(session)["link"]("c", "a")
+    dropped(session, "nodes.csv", "id,class\na,red\nb,red\nc,blue\n")
+    assert (session.graph.edge_count, session.graph.nodes.classes) == (3, ("blue", "red"))
+    gesture_handlers(session)["link"]("c", "d")
+    dropped(session, "other.csv", "source,target\nx,y\n")
+    assert session.graph.node_ids == ["x", "y"]
+
+
+def test_edges_that_do_not_fit_the_waiting_table_can_be_opened_alone():
+    session = session_from_url({})
+    dropped(session, "nodes.csv", "id,class\na,red\nb,blue\n")
+    dropped(session, "edges.csv", "source,target\nx,y\ny,z\n")
+    session.notice.buttons["Open it without the earlier files"]()
+    assert session.graph.node_ids == ["x", "y", "z"]

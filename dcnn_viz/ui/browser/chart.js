@@ -18,7 +18,7 @@ class Chart {
     this.heading = element("div", { className: "dv-heading" });
     this.plot = element("div", { role: "img" });
     this.margins = new Margins();
-    const frame = element("div", { className: "dv-frame" }, this.plot, this.margins.root);
+    const frame = element("div", { className: "dv-frame" }, this.margins.root, this.plot);
     this.root = element("div", { className: "dv-chart" }, this.heading, frame);
     parent.append(this.root);
     playhead.addEventListener("move", () => this.data?.content.film && this.#draw(), { signal: this.closing.signal });

@@ -28,11 +28,12 @@ export class Drawing {
   }
 
   #clear(canvas) {
-    const [width, height] = [this.camera.width, this.camera.height].map((side) => Math.round(side * devicePixelRatio));
+    const density = this.density ?? devicePixelRatio;
+    const [width, height] = [this.camera.width, this.camera.height].map((side) => Math.round(side * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
+    context.scale(density, density);
     return context;
   }
 
@@ -45,7 +46,7 @@ export class Drawing {
     this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22) * (scene.geometry.edges_as_nodes ? 0.8 : 1);
     const context = this.#clear(this.back);
     const { widths, directed } = scene.geometry;
-    const colour = css(rgb(theme.text), clamp(9 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / 100, 0.03, 0.38));
+    const colour = css(rgb(theme.text), clamp(9 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / (scene.edgeCount > 4 * scene.x.length ? 400 : 100), 0.03, 0.38));
     const thin = clamp(this.radius / 9, 0.6, 1.7);
     context.fillStyle = colour;
     for (let edge = 0; edge < scene.edgeCount; edge++) {
@@ -243,14 +244,5 @@ export class Drawing {
       if (gap < least) [best, least] = [{ edge }, gap];
     }
     return best;
-  }
-
-  picture() {
-    const canvas = element("canvas", { width: this.front.width, height: this.front.height });
-    const context = canvas.getContext("2d");
-    context.fillStyle = this.theme.background;
-    context.fillRect(0, 0, canvas.width, canvas.height);
-    [this.back, this.front].forEach((layer) => context.drawImage(layer, 0, 0));
-    return canvas;
   }
 }

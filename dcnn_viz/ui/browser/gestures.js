@@ -18,10 +18,7 @@ export function listen(view) {
     const box = stage.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   };
-  const pick = (event) => {
-    const edgesToo = view.data.editing || view.scene.geometry.ids.length > view.scene.count;
-    return drawing.pick(pointOf(event), edgesToo, event.pointerType === "touch" ? 12 : 5);
-  };
+  const pick = (event) => drawing.pick(pointOf(event), view.picksEdges, event.pointerType === "touch" ? 12 : 5);
   const tool = () => (view.data.editing ? view.tools.name : null);
   const spot = (point) => camera.toLayout(...point).map((value) => +value.toFixed(3));
   const paint = (things) => {

@@ -38,7 +38,7 @@ class GraphView {
       iconButton("plus", "Zoom in", move(() => this.camera.zoom(1.5))),
       iconButton("minus", "Zoom out", move(() => this.camera.zoom(1 / 1.5))),
       iconButton("fit", "Fit the graph", move(() => this.camera.fit(this.scene))),
-      iconButton("save", "Save the plot as PNG", () => savePicture(this.drawing, this.legend)),
+      iconButton("save", "Save the plot as PNG", () => this.#save()),
     );
     this.tip = element("div", { className: "dv-tip", hidden: true });
     this.note = element("div", { className: "dv-note" });
@@ -52,7 +52,7 @@ class GraphView {
     listen(this);
     const { signal } = this.closing;
     playhead.addEventListener("move", () => this.redraw(), { signal });
-    document.addEventListener("dv-save-picture", () => savePicture(this.drawing, this.legend), { signal });
+    document.addEventListener("dv-save-picture", () => this.#save(), { signal });
     this.resizing = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
     this.resizing.observe(this.stage);
     // Lets a browser test find a node on the canvas.
@@ -63,6 +63,13 @@ class GraphView {
     this.closing.abort();
     this.resizing.disconnect();
     this.player.load(null);
+  }
+
+  #save() {
+    savePicture(this.drawing, this.legend, () => {
+      this.needsPlacing = true;
+      this.#draw();
+    });
   }
 
   #resize({ width, height }) {
@@ -137,6 +144,7 @@ class GraphView {
     const { lit_edges: litEdges, tags } = this.data;
     const marks = { selected: this.selected(), litEdges, tags, trail: this.trail };
     this.drawing.colour(looks(this.paint, playhead.position, this.theme), marks);
+    if (this.hovered) this.hover(this.drawing.pick(this.hovered, this.picksEdges), this.hovered);
     this.root.dataset.shows = this.data.description;
   }
 
@@ -188,7 +196,12 @@ class GraphView {
     if (thing) this.remove(thing);
   }
 
+  get picksEdges() {
+    return this.data.editing || this.scene.geometry.ids.length > this.scene.count;
+  }
+
   hover(thing, point) {
+    this.hovered = thing && point;
     this.tip.hidden = !thing;
     this.drawing.front.style.cursor = thing ? "pointer" : this.data?.editing && this.tools.name !== "Move" ? "crosshair" : "grab";
     if (!thing) return;

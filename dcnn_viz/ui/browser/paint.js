@@ -78,6 +78,8 @@ export function legend(paint, theme) {
   const title = element("b", {}, paint.title);
   if (paint.scale) {
     const ticks = scaleTicks(paint.scale).map((tick) => entry(tick));
+    const isStretched = Math.abs(paint.scale.stops[1] - 1 / 6) > 0.01;
+    if (isStretched) title.append(element("small", {}, " (stretched colours)"));
     const ramp = element("i", { style: `background:linear-gradient(90deg,${paint.scale[theme.name]})` });
     return [title, element("div", { className: "dv-ramp" }, ramp, element("div", {}, ...ticks))];
   }

@@ -2,19 +2,28 @@
 
 import { element } from "./dom.js";
 
-export function savePicture(drawing, legend) {
-  const { theme } = drawing;
-  const plot = drawing.picture();
+const [DENSITY, MARGIN] = [3, 14];
+
+// `redraw` draws the plot at once.
+export function savePicture(drawing, legend, redraw) {
+  const { theme, camera } = drawing;
   const box = legend.getBoundingClientRect();
-  const canvas = element("canvas", { width: plot.width, height: plot.height + (box.height + 12) * devicePixelRatio });
+  const [width, height] = [camera.width, camera.height + box.height].map((side) => (side + 2 * MARGIN) * DENSITY);
+  const canvas = element("canvas", { width, height });
   const context = canvas.getContext("2d");
   context.fillStyle = theme.background;
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(plot, 0, 0);
-  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, -box.left * devicePixelRatio, plot.height + (6 - box.top) * devicePixelRatio);
+  context.fillRect(0, 0, width, height);
+  context.scale(DENSITY, DENSITY);
+  drawing.density = DENSITY;
+  redraw();
+  for (const layer of [drawing.back, drawing.front]) context.drawImage(layer, MARGIN, MARGIN, camera.width, camera.height);
+  drawing.density = null;
+  redraw();
+  context.translate(MARGIN - box.left, MARGIN + camera.height - box.top);
   context.textBaseline = "middle";
 
   for (const patch of legend.querySelectorAll("i")) {
+    if (!patch.checkVisibility()) continue;
     const { left, top, width, height } = patch.getBoundingClientRect();
     const colours = patch.style.background.match(/rgba?\([^)]*\)/g) ?? [];
     context.fillStyle = context.createLinearGradient(left, 0, left + width, 0);

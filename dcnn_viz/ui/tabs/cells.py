@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcnn_viz.core.arithmetic import Walk, as_decimal, as_fraction, heaviest_walks, largest_terms
+from dcnn_viz.core.arithmetic import Walk, as_decimal, as_factor, as_fraction, heaviest_walks, largest_terms
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.session import Cell
 from dcnn_viz.ui.subject import Subject
@@ -35,7 +35,7 @@ def worked_out(subject: Subject, cell: Cell) -> Worked:
     return _kernel(subject, row, cell.hop, other) if cell.kind == "K" else _entry(subject, cell.kind, row, other)
 
 
-def _factor(value: float) -> str:
+def _signed(value: float) -> str:
     return f"({as_decimal(value)})" if value < 0 else as_decimal(value)
 
 
@@ -54,11 +54,11 @@ def _diffused(subject: Subject, row: int, hop: int) -> Worked:
     f = subject.task.feature_names.index(subject.feature)
     K, X, total = _kernel_row(subject, row, hop), subject.PX[0], subject.PX[hop, row]
     shown, others = largest_terms(K, X, TERMS)
-    tags = {int(j): f"{as_fraction(K[j])}·{_factor(X[j])}" for j in shown}
+    tags = {int(j): f"{as_factor(K[j])}·{_signed(X[j])}" for j in shown}
     terms = list(tags.values())
     if others:
         rest = np.delete(K * X, shown).sum()
-        terms.append(f"{_factor(rest)} from {others:,} more")
+        terms.append(f"{_signed(rest)} from {others:,} more")
     equation = f"PX[{names[row]},{hop},{f}] = {' + '.join(terms)}{' = ' if terms else ''}{as_decimal(total)}"
     details = fill(
         "Each term is K[{},{},j] · X[j,{}]: the weight on a node j, times its {}. Here j = {}",
@@ -80,7 +80,7 @@ def _kernel(subject: Subject, row: int, hop: int, other: int) -> Worked:
         if hop:
             reason = f"No walk of exactly {counted(hop, 'hop')} leads from {names[row]} to {names[other]}."
         return Worked(f"{head} = {as_decimal(total)}", fill("{}", reason), tags)
-    products = ["·".join(map(as_fraction, walk.steps)) for walk in walks]
+    products = ["·".join(map(as_factor, walk.steps)) for walk in walks]
     terms = products if hop <= 3 else [as_decimal(walk.weight) for walk in walks]
     if (rest := total - sum(walk.weight for walk in walks)) > 1e-9 * total:
         terms = [*terms, f"{as_decimal(rest)} from lighter walks"]
@@ -121,9 +121,9 @@ def _pooled(subject: Subject, hop: int) -> Worked:
     nodes = subject.scope[subject.scope < len(subject.session.graph.nodes)]
     values, pooling = subject.PX[hop, nodes], subject.session.settings.pooling
     shown, _ = largest_terms(np.ones(len(nodes)), values, TERMS)
-    terms = [_factor(value) for value in values[shown]]
+    terms = [_signed(value) for value in values[shown]]
     if len(nodes) > len(shown):
-        terms.append(f"{_factor(np.delete(values, shown).sum())} from {len(nodes) - len(shown):,} more")
+        terms.append(f"{_signed(np.delete(values, shown).sum())} from {len(nodes) - len(shown):,} more")
     body = f"({' + '.join(terms)}) / {len(nodes)}" if pooling == "mean" else " + ".join(terms)
     details = fill("Pooling: the {} of P·X over the graph's nodes is what enters the network.", pooling)
     tags = {int(nodes[place]): as_decimal(values[place]) for place in shown}

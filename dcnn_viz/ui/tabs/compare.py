@@ -9,6 +9,7 @@ import streamlit as st
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures import comparison as figures
 from dcnn_viz.learning import jobs
+from dcnn_viz.learning.splits import FEW_LABELS
 from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.saving.tables import baseline_csv
 from dcnn_viz.ui.charts import chart
@@ -33,6 +34,10 @@ def show(subject: Subject) -> Stage:
     if obstacle := jobs.training_obstacle(subject.diffusion.task) or WORKER.obstacle():
         say("{}", obstacle, style="info")
         return Stage(subject.labels)
+    if subject.task.table.split is None and (subject.task.table.class_codes >= 0).sum() < FEW_LABELS:
+        needed = f"Comparing needs labels to hold out: at least {FEW_LABELS}. Try the karate club or Cora"
+        say("{}, or label more {}s in the Edit tab.", needed, subject.task.kind, style="info")
+        return Stage(subject.predictions)
     seeds = session.choices.get("seeds", 5)
     with st.container(key="comparison"):
         say("<b>Does the graph help?</b> The DCNN beside simpler methods, all on the same splits.")

@@ -7,7 +7,7 @@ import streamlit as st
 from dcnn_viz.core.arithmetic import as_decimal
 from dcnn_viz.core.features import dense
 from dcnn_viz.figures.colours import scale_for, thin_scale
-from dcnn_viz.figures.diffusion import Excerpt, by_hop, feature_scale, whole_matrix
+from dcnn_viz.figures.diffusion import ALL_UP_TO, Excerpt, by_hop, feature_scale, whole_matrix
 from dcnn_viz.figures.paints import Paint, Shades
 from dcnn_viz.saving.view import OPTIONS
 from dcnn_viz.ui.charts import chart
@@ -33,7 +33,7 @@ def show(subject: Subject) -> Stage:
         for name, label, options in (("panel", "Show", PANELS), ("colour", "Colour the graph by", COLOURS)):
             change = lambda value, name=name: session.look(**{name: value})  # noqa: E731
             choose(session, st.segmented_control, name, label, options, getattr(view, name), change, size="small")
-    cell = session.cell or Cell("PX", min(1, session.settings.hops), subject.row_id)
+    cell = session.cell or _example_cell(subject)
     worked = {"kernel": _kernel_and_feature, "matrices": _matrices, "features": _all_features}[view.panel](
         subject, cell
     )
@@ -50,9 +50,23 @@ def show(subject: Subject) -> Stage:
     return Stage(_paint(subject), film, worked.tags, worked.steps)
 
 
+def _example_cell(subject: Subject) -> Cell:
+    """What is worked out until the visitor opens a cell."""
+    view, hops = subject.session.view, subject.session.settings.hops
+    if view.panel != "matrices":
+        gathered = np.flatnonzero(subject.PX[1:, subject.row])
+        return Cell("PX", int(gathered[0]) + 1 if len(gathered) else min(1, hops), subject.row_id)
+    if len(subject.scope) > ALL_UP_TO:
+        return Cell("group", 0, "")
+    other = subject.task.row_ids[next(iter(subject.task.adjacency[[subject.row]].indices), subject.row)]
+    return (
+        Cell("K", hops, subject.row_id, other) if view.matrix == "P^h" else Cell(view.matrix, 1, subject.row_id, other)
+    )
+
+
 def _still_exists(subject: Subject, cell: Cell) -> bool:
     if cell.kind == "group":
-        return subject.session.view.panel == "matrices"
+        return subject.session.view.panel == "matrices" and len(subject.scope) > ALL_UP_TO
     rows = [subject.row_of(each) for each in (cell.node, cell.other or cell.node)]
     is_possible = cell.kind != "pool" or subject.task.kind == "graph"
     return is_possible and None not in rows and (cell.hop <= subject.session.settings.hops or cell.kind in "AP")
@@ -144,6 +158,7 @@ def _matrices(subject: Subject, cell: Cell) -> Worked | None:
         remark = f"Too large to read, so nodes are grouped by {whole.grouped_by}. {remark}"
     is_open = cell.kind == kind and cell.node in names and cell.other in names
     place = (names.index(cell.node), names.index(cell.other)) if is_open else None
+    place = place or ((0, 0) if cell.kind == "group" else None)
 
     def open_entry(row: int, column: int) -> None:
         session.cell = Cell(kind, hops if which == "P^h" else min(1, hops), names[row], names[column])
@@ -156,9 +171,9 @@ def _matrices(subject: Subject, cell: Cell) -> Worked | None:
         on_click=open_entry,
         outlined=place,
     )
-    if cell.kind != "group":
+    if cell.kind != "group" or place is None:
         return None
-    row, column = place or (0, 0)
+    row, column = place
     size, mean = whole.sizes[row], whole.values[row, column]
     equation = f"{names[row]} → {names[column]}: {as_decimal(mean * size)} / {size:,} = {as_decimal(mean)}"
     return Worked(equation, Html("All entries from the one group to the other, over the size of the first."), {})

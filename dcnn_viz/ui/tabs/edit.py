@@ -1,7 +1,7 @@
 """The Edit tab: tables of the graph beside the drawing tools, and what an edit does to the predictions."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -9,17 +9,28 @@ from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
-from dcnn_viz.ui.controls import bind, button, choose
+from dcnn_viz.ui.controls import bind, choose, is_shown
 from dcnn_viz.ui.gestures import edit
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.session import Session
-from dcnn_viz.ui.subject import Subject
+from dcnn_viz.ui.subject import Subject, same_content
 from dcnn_viz.ui.tabs.flips import flip_tags, flips
 from dcnn_viz.ui.tabs.sheets import Sheet, apply_sheet, sheet_of
 from dcnn_viz.ui.text import say
 from dcnn_viz.ui.training import stale_notice
 
+EDITOR = "sheet-editor"
 UNTOUCHED: dict[str, Any] = {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
+
+
+class Draft(NamedTuple):
+    """An open editor. It reports all its changes since `base`, so each report is applied to that graph."""
+
+    sheet: Sheet
+    about: tuple[object, ...]
+    base: Graph
+    changes: dict[str, Any]
+    result: Graph
 
 
 def start_empty(session: Session) -> None:
@@ -38,48 +49,52 @@ def show(subject: Subject) -> Stage:
         choose(session, st.segmented_control, "sheet", "Table", kinds, kind, change, label_visibility="collapsed")
         direct = lambda is_on: edit(session, partial(editing.set_directed, directed=is_on))  # noqa: E731
         st.toggle("Directed", graph.directed, key=bind(session, "directed", graph.directed, direct))
-        st.space("stretch")
         _columns(subject)
-        button(
-            session, "New graph", lambda: start_empty(session), help="Start from nothing. Undo brings this one back."
-        )
-    sheet = session.memo("sheet", (graph.tables, kind, subject.row, subject.feature), lambda: sheet_of(subject, kind))
-    _editor(session, sheet)
+    sheet = _editor(subject, kind)
     adding = "" if kind == "graph" else " Add a row at the bottom, or tick rows on the left and press Delete."
     say("{} Double-click a cell to change it.{}", sheet.remark, adding, style="small")
     return Stage(subject.predictions, tags=flip_tags(subject))
 
 
-def _editor(session: Session, sheet: Sheet) -> None:
-    """The editor reports changes against the table that it was given, so a new table needs a new editor."""
-    given, unfinished = session.page.get("sheet", (None, UNTOUCHED))
-    is_same = given is not None and given.titles == sheet.titles and given.frame.equals(sheet.frame)
+def _draft(subject: Subject, kind: str) -> Draft:
+    """The editor stays, with its focus and scroll, until something other than itself changes what it lists."""
+    session, old = subject.session, subject.session.page.get("draft")
+
+    def about(sheet: Sheet) -> tuple[object, ...]:
+        return kind, subject.feature, subject.row_id if sheet.remark and not subject.is_empty else None
+
+    if not (old and old.result is session.graph and old.about == about(old.sheet) and is_shown(session, EDITOR)):
+        sheet = sheet_of(subject, kind)
+        session.page["draft"] = Draft(sheet, about(sheet), subject.picture.pinned(), UNTOUCHED, session.graph)
+    return session.page["draft"]
+
+
+def _editor(subject: Subject, kind: str) -> Sheet:
+    session, draft = subject.session, _draft(subject, kind)
+    sheet = draft.sheet
 
     def apply(changes: dict[str, Any]) -> None:
-        is_waiting = any(not all(row.get(key) for key in sheet.keys) for row in changes["added_rows"])
-        if is_waiting and not changes["edited_rows"] and not changes["deleted_rows"]:
-            session.page["sheet"] = sheet, changes
-            return
-        session.page["sheet"] = None, UNTOUCHED
-        edit(session, lambda graph: apply_sheet(graph, sheet, changes))
+        session.page.pop("draft", None)  # so that a refused value gives way to a fresh editor
+        edited = apply_sheet(draft.base, sheet, changes)
+        if not same_content(edited, session.graph):  # a row that is still being typed changes nothing
+            edit(session, lambda _: edited)
+        session.page["draft"] = draft._replace(changes=changes, result=session.graph)
 
-    if not is_same:
-        session.page["sheet"] = sheet, (unfinished := UNTOUCHED)
-        session.page["editors"] = session.page.get("editors", 0) + 1
     columns = {
         key: (st.column_config.TextColumn if sheet.frame[key].dtype == "str" else st.column_config.NumberColumn)(title)
         for key, title in sheet.titles.items()
     }
     st.data_editor(
         sheet.frame,
-        key=bind(session, "sheet-editor", unfinished, apply, version=session.page["editors"]),
+        key=bind(session, EDITOR, draft.changes, apply),
         column_config=columns,
         num_rows="fixed" if sheet.kind == "graph" else "dynamic",
         disabled=sheet.keys if sheet.kind == "graph" else False,
         hide_index=True,
         placeholder="",
-        height=min(35 * len(sheet.frame) + 74, 390),
+        height=390,
     )
+    return sheet
 
 
 def _columns(subject: Subject) -> None:

@@ -4,21 +4,21 @@ import numpy as np
 import streamlit as st
 
 from dcnn_viz.figures import explanation as figures
-from dcnn_viz.figures.basics import bars
 from dcnn_viz.figures.colours import thin_scale
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.explanation import Explanation, worklists
+from dcnn_viz.learning.jobs import training_obstacle
 from dcnn_viz.learning.run import Run
+from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.ui.charts import chart
 from dcnn_viz.ui.controls import button, choose
-from dcnn_viz.ui.graph_view import Stage
+from dcnn_viz.ui.graph_view import FOCUS_FROM, Stage
 from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.text import Html, counted, fill, say, table
-from dcnn_viz.ui.training import stale_notice, start_training
+from dcnn_viz.ui.tabs.chain import chain, claim, softmax
+from dcnn_viz.ui.text import Html, fill, say
+from dcnn_viz.ui.training import is_training, stale_notice, start_training
 
-CHAIN_ROWS = 4
-ZOOMED_TO = 12
-CLASSES_SHOWN = 5
+ZOOMED_TO = 6
 
 
 def show(subject: Subject) -> Stage:
@@ -27,10 +27,7 @@ def show(subject: Subject) -> Stage:
         stale_notice(subject)
     if run is None:
         if session.run is None:
-            say(
-                "Train a network first. This tab then shows why each {} got its label.", subject.task.kind, style="info"
-            )
-            button(session, "Train now", lambda: start_training(session), type="primary")
+            _offer_training(subject)
         return Stage(subject.labels)
     example = subject.task.example_of_row[subject.node_row if subject.task.kind != "edge" else subject.row]
     if example < 0:
@@ -47,13 +44,20 @@ def show(subject: Subject) -> Stage:
         say("{}", _gist(subject, run, why, example))
     _questions(subject, run, why, example)
     with st.container(key="chain"):
-        _chain(run, why)
+        chain(run, why)
     _breakdowns(subject, run, why)
     return session.memo("shares", (why, subject.picture), lambda: _stage(subject, why))
 
 
-def _claim(why: Explanation) -> str:
-    return why.for_class if why.against is None else f"{why.for_class} over {why.against}"
+def _offer_training(subject: Subject) -> None:
+    session = subject.session
+    if is_training(session):
+        say("Training the network…", style="busy")
+    elif obstacle := training_obstacle(subject.diffusion.task) or WORKER.obstacle():
+        say("{}", obstacle, style="info")
+    else:
+        say("Train a network first. This tab then shows why each {} got its label.", subject.task.kind, style="info")
+        button(session, "Train now", lambda: start_training(session), type="primary")
 
 
 def _gist(subject: Subject, run: Run, why: Explanation, example: int) -> Html:
@@ -68,14 +72,22 @@ def _gist(subject: Subject, run: Run, why: Explanation, example: int) -> Html:
         *(f"{why.probabilities[predicted]:.1%}", verdict),
     )
     if why.by_feature.max() <= 0:
-        return fill("{} No feature speaks for {}: its score rests on the baseline.", head, _claim(why))
-    hop = int(why.by_hop.to_numpy().argmax())
-    where = f"what lies {counted(hop, 'hop')} away" if hop else "its own features"
-    source = subject.called(task.row_ids.get_loc(why.by_node.idxmax()))
-    return fill(
-        "{} The case for {} comes mostly from {}, led by the feature <b>{}</b> and by <b>{}</b>.",
-        *(head, _claim(why), where, why.by_feature.idxmax(), source),
+        return fill("{} No feature speaks for {}: its score rests on the baseline.", head, claim(why))
+    own, gathered = why.by_hop.iloc[0], why.by_hop.iloc[1:].sum()
+    where = (
+        "its own features than on its neighbourhood" if own > gathered else "its neighbourhood than on its own features"
     )
+    if task.kind == "graph":
+        where = (
+            "the nodes' own features than on diffusion"
+            if own > gathered
+            else "diffusion than on the nodes' own features"
+        )
+    others = why.by_node if task.kind == "graph" else why.by_node.drop(why.example, errors="ignore")
+    leaders = fill("the feature <b>{}</b>", why.by_feature.idxmax())
+    if len(others) and others.max() > 0:
+        leaders = fill("{} and <b>{}</b>", leaders, subject.called(task.row_ids.get_loc(others.idxmax())))
+    return fill("{} The case for {} rests more on {}, led by {}.", head, claim(why), where, leaders)
 
 
 def _questions(subject: Subject, run: Run, why: Explanation, example: int) -> None:
@@ -103,58 +115,25 @@ def _questions(subject: Subject, run: Run, why: Explanation, example: int) -> No
         )
         choose(
             session, st.selectbox, "worklist", "Worth a look", worklist, None, open_example,
-            placeholder=f"{len(mistakes)} wrong, {len(uncertain)} unsure", disabled=not worklist,
+            placeholder="Mistakes and doubts" if worklist else "None held out", disabled=not worklist,
             help="The most confident mistakes on held-out labels, and the least certain predictions without a label.",
         )  # fmt: skip
-
-
-def _chain(run: Run, why: Explanation) -> None:
-    def figure(value: float) -> str:
-        return f"{value:.3g}".replace("-", "−") if abs(value) < 1000 else f"{value:,.0f}"
-
-    Wd = run.Wd[..., run.classes.index(why.for_class)]
-    if why.against is not None:
-        Wd = Wd - run.Wd[..., run.classes.index(why.against)]
-    steps = [why.raw, why.scaled, run.Wc, why.activations, Wd, why.activations * Wd]
-    largest = np.argsort(-np.abs(steps[-1]), axis=None)[:CHAIN_ROWS]
-    cells = list(zip(*np.unravel_index(largest, Wd.shape), strict=True))
-    rows: list[list[object]] = [[run.feature_names[f], h, *(figure(step[h, f]) for step in steps)] for h, f in cells]
-    products = float(steps[-1].sum())
-    say(
-        "<b>The chain.</b> K reaches {} within {}, and gathers their features into P·X. Its {} largest of {} cells:{}"
-        "<small>Σ Z·Wd {} + bias {} = <b>score {}</b> for {}. Below, the same score is split into a baseline of {} "
-        "and bars: blue for, orange against.</small>",
-        *(counted(len(why.by_node), "node"), counted(run.settings.hops, "hop"), len(rows), f"{Wd.size:,}"),
-        table(["feature", "hop", "P·X", "scaled", "Wc", "Z = tanh(Wc·scaled)", "Wd", "Z·Wd"], rows),
-        *(figure(products), figure(why.score - products), figure(why.score), _claim(why), figure(why.baseline)),
-    )
 
 
 def _breakdowns(subject: Subject, run: Run, why: Explanation) -> None:
     session, task = subject.session, subject.task
     by_name = why.by_node.set_axis(task.row_names[task.row_ids.get_indexer(why.by_node.index)])
-    likeliest = np.argsort(-why.probabilities, kind="stable")[:CLASSES_SHOWN]
-    names = [run.classes[code] for code in likeliest]
-    scored = [f"{run.classes[code][:14]}  {why.scores[code]:.1f}".replace("  -", "  −") for code in likeliest]
-    softmax = bars(scored, why.probabilities[likeliest], [subject.colours[name] for name in names])
-    softmax["layout"]["xaxis"] |= {"range": [0, 1.05], "tickformat": ".0%", "dtick": 0.5}
+    heading = "<b>{}</b> <small>{}</small>"
     left, right = st.columns(2)
     with left:
         chart(
-            session,
-            "by-feature",
-            Html("<b>By feature</b> <small>exact, over all hops</small>"),
-            figures.largest(why.by_feature),
+            session, "by-feature", fill(heading, "By feature", "exact, over all hops"), figures.largest(why.by_feature)
         )
-        chart(
-            session, "by-hop", Html("<b>By hop</b> <small>exact, over all features</small>"), figures.by_hop(why.by_hop)
-        )
+        chart(session, "by-hop", fill(heading, "By hop", "exact, over all features"), figures.by_hop(why.by_hop))
     with right:
-        heading = Html("<b>By source node</b> <small>a proportional share of each term</small>")
-        chart(session, "by-node", heading, figures.largest(by_name))
-        chart(
-            session, "softmax", Html("<b>Softmax</b> <small>each class's score becomes a probability</small>"), softmax
-        )
+        sources = fill(heading, "By source node", "a proportional share of each term")
+        chart(session, "by-node", sources, figures.largest(by_name))
+        softmax(run, why, subject.colours)
 
 
 def _stage(subject: Subject, why: Explanation) -> Stage:
@@ -162,6 +141,8 @@ def _stage(subject: Subject, why: Explanation) -> Stage:
     shares = np.zeros(subject.task.row_count)
     shares[rows] = why.by_node
     scale = thin_scale(shares, signed=True)
-    paint = Shades(f"Share against (−) and for (+) {_claim(why)}", shares[None, subject.picture.items], scale, True)
+    paint = Shades(f"Share against (−) and for (+) {claim(why)}", shares[None, subject.picture.items], scale, True)
     strongest = rows[np.argsort(-np.abs(why.by_node.to_numpy()))[:ZOOMED_TO]]
-    return Stage(paint, focus=(subject.row, *strongest.tolist()))
+    is_crowded = len(subject.picture.rows) > FOCUS_FROM
+    tags = {int(row): subject.task.row_names[row] for row in strongest if is_crowded and row != subject.row}
+    return Stage(paint, tags=tags, focus=(subject.row, *strongest.tolist()))

@@ -133,7 +133,8 @@ def _introduce(subject: Subject) -> None:
     task = subject.diffusion.task
     say(
         "<b>Z = tanh(Wc ⊙ P·X)&emsp;→&emsp;scores = Wd · Z + bias&emsp;→&emsp;softmax</b>"
-        "<small>⊙ multiplies cell by cell. Wd is a dense layer that turns Z into one score for each class, and softmax "
+        "<small>The features are standardised first, and ⊙ multiplies cell by cell. "
+        "Wd is a dense layer that turns Z into one score for each class, and softmax "
         "turns the scores into probabilities.</small>",
         style="formula",
     )
@@ -161,7 +162,8 @@ def _charts(session: Session, replay: Replay) -> None:
         ]
 
     (curves, marks), (Wc, weights) = session.memo("curves", (replay.token, len(replay.history), replay.run), compute)
-    meaning = "training lowers the loss; validation labels decide when to stop."
+    stopping = "" if replay.history[0].validation_loss is None else "; validation labels decide when to stop"
+    meaning = f"training lowers the loss{stopping}."
     chart(session, "curves", fill("<b>Learning curves:</b> {}", meaning), curves, film=marks)
     is_excerpt = len(Wc["data"][0]["z"][0]) < len(replay.task.feature_names)
     heading = fill(
