@@ -24,7 +24,8 @@ def ends_of(shape: str, nodes: int) -> np.ndarray:
     return np.column_stack([sources, np.where((random.random(len(sources)) < 0.8) & (alike != sources), alike, others)])
 
 
-def write_graph(folder: Path, shape: str, nodes: int, features: int = 8) -> tuple[Path, Path]:
+def write_graph(folder: Path, shape: str, nodes: int) -> tuple[Path, Path]:
+    features = 0 if shape == "featureless" else 8
     ids = pd.Index([f"n{row}" for row in range(nodes)])
     classes, ends = np.arange(nodes) % CLASSES, ends_of(shape, nodes)
     noise = np.random.default_rng(1).normal(size=(features, nodes))

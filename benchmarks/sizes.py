@@ -15,7 +15,11 @@ from benchmarks.stopwatch import PLOT, chart, lap, median_lap, text
 from tests.driver import Visitor, chromium, streamlit
 
 # 10,000 nodes is the most that is drawn whole, which makes it the hardest size for the plot.
-GRAPHS = [("random", size) for size in (5, 3_000, 10_000, 100_000)] + [(s, 10_000) for s in ("star", "path", "parts")]
+GRAPHS = [
+    *(("random", size) for size in (5, 3_000, 10_000, 100_000)),
+    *(("featureless", size) for size in (10_000, 100_000)),
+    *((shape, 10_000) for shape in ("star", "path", "parts")),
+]
 
 
 def timed(action: Callable[[], object]) -> float:

@@ -178,12 +178,11 @@ class Visitor:
         self.page.mouse.click(box["x"] + x, box["y"] + y)
         self.settle()
 
-    def type_in_table(self, row, column, text):
+    def type_in_last_column(self, row, text):
         table = self.page.get_by_test_id("stDataFrame")
-        table.click(position={"x": 70, "y": 35 * row + 52})
-        for _ in range(column):
-            self.page.keyboard.press("ArrowRight", delay=100)
-        self.page.keyboard.press("Enter", delay=100)
+        table.click(position={"x": table.bounding_box()["width"] - 60, "y": 35 * row + 52})
+        self.settle()
+        self.page.keyboard.press("Enter")
         self.page.locator(".gdg-input").fill(text)
         self.page.keyboard.press("Enter", delay=100)
         self.settle()

@@ -1,5 +1,6 @@
 """Results and graphs as CSV."""
 
+import codecs
 import io
 import zipfile
 from collections.abc import Mapping
@@ -7,6 +8,9 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_numeric_dtype
+from pyarrow import csv
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
@@ -23,11 +27,13 @@ RESERVED = ("id", "source", "target", "graph_id", "class", "name", "weight", "sp
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """With the byte-order mark that tells Excel the encoding, and no cell that it would run as a formula."""
-    frame = frame.copy(deep=False)
-    for name in frame.select_dtypes(exclude="number"):
-        frame[name] = protect(frame[name].astype("str"))
+    columns = [
+        pa.array(cells if is_numeric_dtype(cells) else protect(cells.astype("str"))) for _, cells in frame.items()
+    ]
     header = protect(frame.columns.to_series().astype("str")).tolist()
-    return frame.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+    buffer = io.BytesIO()
+    csv.write_csv(pa.table(columns, names=header), buffer)
+    return codecs.BOM_UTF8 + buffer.getvalue()
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

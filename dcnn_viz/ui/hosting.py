@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 
+import pyarrow as pa
 import streamlit as st
 
 from dcnn_viz.learning.worker import WORKER
@@ -40,6 +41,7 @@ def _housekeep(reconnect_within: float) -> None:
         time.sleep(SWEEP_EVERY)
         if _end_sessions(time.monotonic() - reconnect_within - 1):
             gc.collect()
+        pa.default_memory_pool().release_unused()  # Arrow holds on to what reading a large file took
 
 
 def _end_sessions(gone_before: float) -> bool:

@@ -98,7 +98,7 @@ def test_save_export_and_reopen(visit, tmp_path):
     predictions = visitor.download("Predictions")
     (tmp_path / "saved.dcnn").write_bytes(visitor.download("Save"))
     visitor.press("Export")
-    assert visitor.download("K").decode("utf-8-sig").startswith("id,hop 0,hop 1,hop 2")
+    assert visitor.download("K").decode("utf-8-sig").startswith('"id","hop 0","hop 1","hop 2"')
     assert b"dv.sample('karate')" in visitor.download("Python script")
     assert b"dcnn_p_Officer" in visitor.download("Refitted on all labels")
     assert "config.json" in zipfile.ZipFile(io.BytesIO(visitor.download("Keras model"))).namelist()

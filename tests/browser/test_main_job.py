@@ -33,7 +33,7 @@ def test_upload_slide_open_edit_and_train(visit, two_files):
 
     visitor.tab("Edit")
     place = visitor.node("b7")
-    visitor.type_in_table(row=0, column=2, text="6")
+    visitor.type_in_last_column(row=0, text="6")
     assert visitor.node("b7") == place
     visitor.tab("Diffuse")
     visitor.sees("K[a0,1,a1] = ⅗ = 0.6")
@@ -168,8 +168,8 @@ def test_a_row_is_typed_to_its_end_and_a_bad_value_changes_nothing(visit):
     visitor.settle()
     visitor.tab("Train")
     visitor.tab("Edit")
-    visitor.type_in_table(row=1, column=2, text="5")
-    visitor.type_in_table(row=0, column=2, text="-1")
+    visitor.type_in_last_column(row=1, text="5")
+    visitor.type_in_last_column(row=0, text="-1")
     visitor.sees("A weight cannot be negative")
     visitor.tab("Diffuse")
     visitor.option("Matrices")
