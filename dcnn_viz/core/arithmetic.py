@@ -72,6 +72,7 @@ def as_factor(value: float) -> str:
 def as_fraction(value: float) -> str:
     """A simple fraction where the value is one, since ⅓ shows where a number came from and 0.3333 does not."""
     fraction = Fraction(value).limit_denominator(999)
-    if fraction.denominator == 1 or abs(fraction - value) > 1e-12:
+    is_simple = fraction.numerator == 1 or fraction.denominator < 100
+    if fraction.denominator == 1 or not is_simple or abs(fraction - value) > 1e-12:
         return as_decimal(value)
     return GLYPHS.get(str(fraction), str(fraction))

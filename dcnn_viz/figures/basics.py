@@ -68,7 +68,7 @@ def heatmap(
         trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}}
     longest = min(max(map(len, names), default=0), TICK_LENGTH)
     slanted = longest * len(names) > 64
-    below = 38 + (round(5.2 * longest) - 6 if slanted else 0)
+    below = 38 + (round(4.7 * longest) - 6 if slanted else 0)
     left = 20 + _width_of(row_names, TICK_LENGTH)
     ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
     return figure(

@@ -52,7 +52,7 @@ def thin_scale(values: np.ndarray, *, signed: bool = False) -> Scale:
     """For values of which a few dwarf the rest, as the start does in K: the median one still gets a clear colour."""
     scale = scale_for(values, signed=signed)
     median = max(np.median(abs(values[values != 0])) / scale.high, 1e-9) if values.any() else 1
-    if median > 0.1:
+    if median > 0.3 or values.shape[-1] <= 12:
         return scale
     if signed:
         ladder = median ** np.array([1, 0.5, 0])

@@ -10,6 +10,8 @@ from dcnn_viz.ui.bridge import Parcel, mount
 from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.text import Html
 
+HEADING = "<b>{}</b> {} <small>{}</small>"  # the title, what it means, and a remark
+
 
 def chart(
     session: Session,

@@ -34,6 +34,15 @@ def bind(session: Session, name: str, value: Any, on_change: Callable[[Any], Non
     return f"{name}-{bindings[name].generation}"
 
 
+def into(update: Callable[..., object], name: str) -> Callable[[Any], None]:
+    """An `on_change` that passes the new value on as the keyword `name`."""
+
+    def on_change(value: Any) -> None:
+        update(**{name: value})
+
+    return on_change
+
+
 def is_shown(session: Session, name: str) -> bool:
     """Whether a bound widget still has its state, which Streamlit drops once it is off the page."""
     binding = session.page.get("bindings", {}).get(name)
@@ -44,8 +53,9 @@ def apply_changes(session: Session) -> None:
     """Widgets first, so that a button acts on the values that were typed before it was pressed."""
     bindings = session.page.get("bindings", {})
     for name, binding in list(bindings.items()):
-        value = st.session_state.get(f"{name}-{binding.generation}", binding.value)
-        if value != binding.value:
+        if not is_shown(session, name):
+            bindings[name] = binding._replace(on_change=lambda _: None)  # the old one may hold a whole graph
+        elif (value := st.session_state[f"{name}-{binding.generation}"]) != binding.value:
             with progress("Reading…", name == "upload"):
                 bindings[name] = binding._replace(value=value)
                 session.attempt(partial(binding.on_change, value))

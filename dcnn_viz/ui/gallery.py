@@ -10,7 +10,7 @@ from dcnn_viz.core.picture import picture_of
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures.colours import class_colours
-from dcnn_viz.figures.paints import Classes, as_frame, label_paint, prediction_paint
+from dcnn_viz.figures.paints import Paint, label_paint
 from dcnn_viz.ui.bridge import Parcel, mount
 from dcnn_viz.ui.controls import bind
 from dcnn_viz.ui.graph_view import Stage, paint_data
@@ -29,27 +29,23 @@ def gallery(subject: Subject, stage: Stage) -> None:
     present, first_nodes = np.unique(graph.membership, return_index=True)
     page = int(np.searchsorted(present, open_member)) // PAGE
     nodes = first_nodes[page * PAGE : (page + 1) * PAGE]
-    is_predicting = subject.task.kind == "graph" and (
-        stage.by_example or (session.view.tab != "diffuse" and subject.run)
-    )
+    predict = stage.paint_of or (subject.predictions_of if subject.run and session.view.tab != "diffuse" else None)
+    predict = predict if subject.task.kind == "graph" else None
 
-    def paint() -> Classes:
-        if not is_predicting:
-            task = subject.task if subject.task.kind == "graph" else Task(graph, Settings(task="graph"))
-            return label_paint(task, nodes, class_colours(task.table.classes) | subject.colours)
-        run = subject.run
-        frames = stage.by_example or as_frame(run.probabilities)  # type: ignore[union-attr]
-        parts = np.full(len(ids), -1) if run is None else run.parts
-        return prediction_paint(subject.task, nodes, subject.colours, subject.task.table.classes, frames, parts)
+    def paint() -> Paint:
+        if predict:
+            return predict(nodes)
+        task = Task(graph, Settings(task="graph"))
+        return label_paint(task, nodes, class_colours(task.table.classes) | subject.colours)
 
     parcels = {
         "cards": Parcel((graph.edges, page), lambda: [_card(graph, node) for node in nodes]),
         "paint": Parcel((graph, page, stage.paint), lambda: paint_data(paint())),
     }
-    data = {"open": ids[open_member], "film": stage.film["id"] if stage.by_example and stage.film else None}
+    data = {"open": ids[open_member], "film": stage.film["id"] if stage.paint_of and stage.film else None}
     mount(session, "gallery", "gallery", data, parcels, {"open": lambda id: subject.open_member(ids.get_loc(id))})
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        meaning = "Dot: the label. Tint: the prediction." if is_predicting else "Colour: the label."
+        meaning = "Dot: the label. Tint: the prediction." if predict else "Colour: the label."
         say("{} Click a graph to open it.", meaning, style="small")
         if (pages := -(-len(present) // PAGE)) > 1:
             key = bind(

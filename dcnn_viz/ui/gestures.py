@@ -11,11 +11,16 @@ from dcnn_viz.ui.subject import Subject
 def edit(session: Session, change: Callable[[Graph], Graph]) -> None:
     """One step to undo. The picture and the selection are fixed first, so that nothing else moves."""
     subject = Subject(session)
-    if not subject.is_empty:
-        session.look(
-            node=subject.row_id, feature=subject.feature if session.graph.nodes.features else session.view.feature
-        )
-    session.edit(change(subject.picture.pinned()))
+    edited = change(subject.picture.pinned())
+    if subject.is_empty:
+        session.edit(edited)
+        return
+    session.look(node=subject.row_id, feature=subject.feature if edited.nodes.features else session.view.feature)
+    session.edit(edited)
+    after = Subject(session)
+    if after.row_of(subject.row_id) is None:  # it was removed, and the plot should stay where it is
+        drawn = subject.task.row_ids[subject.picture.items[:: -1 if subject.task.kind == "edge" else 1]]
+        session.look(node=next(iter(drawn[drawn.isin(after.task.row_ids)]), None))
 
 
 def gesture_handlers(session: Session) -> dict[str, Callable[..., None]]:

@@ -1,5 +1,6 @@
 """The graph plot: what Python tells browser/graph-view.js to draw."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +27,7 @@ class Stage:
     tags: dict[int, str] = field(default_factory=dict)  # rows to ring, each with a few words or none
     steps: frozenset[tuple[int, int]] = frozenset()  # pairs of rows whose edge lights up
     focus: tuple[int, ...] = ()  # rows to zoom to
-    by_example: tuple[np.ndarray, np.ndarray] | None = None  # predicted and confidence frames, for the gallery
+    paint_of: Callable[[np.ndarray], Paint] | None = None  # the film for other rows, which the gallery plays
 
 
 def shows_edges_as_nodes(subject: Subject) -> bool:
@@ -42,15 +43,8 @@ def graph_view(subject: Subject, stage: Stage) -> None:
         place = int(np.searchsorted(items, row))
         return place if place < len(items) and items[place] == row else -1
 
-    is_pinned = session.graph.positions is not None and session.graph.members is None
-    framing = session.now.origin.token
-    if not is_drawn_whole(session.graph) and not subject.is_empty:
-        member = None if session.graph.membership is None else session.graph.membership[subject.centre]
-        framing += f" {subject.centre if member is None else member}"
-        is_kept = is_pinned and np.array_equal(picture.positions, session.graph.positions[picture.rows])  # type: ignore[index]
-        framing = session.choices["framing"] = session.choices.get("framing", framing) if is_kept else framing
     data = {
-        "framing": framing,
+        "framing": _framing(subject),
         "selected": item_of(subject.row),
         "tags": [[item, tag] for row, tag in stage.tags.items() if (item := item_of(row)) >= 0],
         "lit_edges": _lit_edges(subject, stage.steps),
@@ -73,6 +67,19 @@ def graph_view(subject: Subject, stage: Stage) -> None:
         parcels["labels"] = Parcel(subject.labels, lambda: paint_data(subject.labels))
         data |= _brushes(subject)
     mount(session, "graph-view", "graph", data, parcels, gesture_handlers(session))
+
+
+def _framing(subject: Subject) -> str:
+    """The camera fits the plot anew when this changes: for another graph, member or neighbourhood."""
+    session, graph, picture = subject.session, subject.session.graph, subject.picture
+    if is_drawn_whole(graph) or subject.is_empty:
+        return session.now.origin.token
+    if graph.members is not None and graph.membership is not None:
+        return f"{session.now.origin.token} {graph.members.frame.index[graph.membership[subject.centre]]}"
+    is_pinned = graph.positions is not None and np.array_equal(picture.positions, graph.positions[picture.rows])
+    if not is_pinned or "framing" not in session.choices:
+        session.choices["framing"] = f"{session.now.origin.token} {subject.centre}"
+    return session.choices["framing"]
 
 
 def paint_data(paint: Paint) -> dict[str, Any]:

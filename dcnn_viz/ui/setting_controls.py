@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from dcnn_viz.core.settings import RULES
-from dcnn_viz.ui.controls import bind, choose
+from dcnn_viz.ui.controls import bind, choose, into
 from dcnn_viz.ui.session import Session
 
 
@@ -14,10 +14,7 @@ def setting(
 ) -> None:
     """`widget` overrides the usual one for the setting's kind, and `captions` its options. Pass `value` to show one."""
     rule, value = RULES[name], more.pop("value", getattr(session.settings, name))
-
-    def change(chosen: Any) -> None:
-        session.set(**{name: chosen})
-
+    change = into(session.set, name)
     if rule.kind is str or captions:
         options = captions or {option: option.capitalize() for option in rule.options}
         choose(

@@ -1,5 +1,7 @@
 """The sidebar: which graph, what it holds, and how it diffuses."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -89,6 +91,10 @@ def _task_options(subject: Subject) -> None:
         key = bind(session, "edges-as-nodes", is_on, lambda value: session.choices.update({"edges as nodes": value}))
         meaning = "Each edge becomes a node that is tied to its two ends, and diffusion runs on that larger graph."
         st.toggle("Draw edges as nodes", is_on, key=key, help=meaning)
+
+    def switch(group: str, _: bool) -> None:
+        session.set(structure=tuple(set(task.structure) ^ {group}))
+
     more = st.expander("More features", on_change="rerun", key="more-features", type="compact")
     if not more.open:
         return
@@ -98,6 +104,11 @@ def _task_options(subject: Subject) -> None:
         say("Structural features are worked out from the edges alone.", style="small")
         for name, group in STRUCTURAL.items():
             is_on = name in task.structure
-            flip = lambda _, name=name: session.set(structure=tuple(set(task.structure) ^ {name}))  # noqa: E731
             is_last = is_on and len(task.blocks) == 1
-            st.checkbox(group.label, is_on, key=bind(session, name, is_on, flip), help=group.meaning, disabled=is_last)
+            st.checkbox(
+                group.label,
+                is_on,
+                key=bind(session, name, is_on, partial(switch, name)),
+                help=group.meaning,
+                disabled=is_last,
+            )

@@ -194,11 +194,13 @@ class Subject:
     @cached_property
     def predictions(self) -> Classes:
         """Predicted classes where a run applies, and else the labels."""
-        if (run := self.run) is None:
+        if self.run is None:
             return self.labels
+        return self.session.memo(
+            "predictions", (self.picture, self.run), lambda: self.predictions_of(self.picture.items)
+        )
 
-        def compute() -> Classes:
-            frames = as_frame(run.probabilities)
-            return prediction_paint(self.task, self.picture.items, self.colours, run.classes, frames, run.parts)
-
-        return self.session.memo("predictions", (self.picture, run), compute)
+    def predictions_of(self, rows: np.ndarray) -> Classes:
+        run = self.run
+        assert run is not None
+        return prediction_paint(self.task, rows, self.colours, run.classes, as_frame(run.probabilities), run.parts)

@@ -1,6 +1,7 @@
 """Share, Save and Export. Files are built when their button is clicked."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -78,6 +79,9 @@ def _export(subject: Subject) -> None:
     def request_picture() -> None:
         session.page["picture requests"] = session.page.get("picture requests", 0) + 1
 
+    def web_page() -> bytes:
+        return exports.web_page(graph_figure(task, subject.picture, session.page["paint"]))
+
     say("<b>The graph</b>{}", ", with its predictions" if run else "")
     with st.container(horizontal=True, gap="xsmall"):
         _download("CSV tables", lambda: tables.graph_zip(graph, run), "graph.zip")
@@ -87,8 +91,7 @@ def _export(subject: Subject) -> None:
         _download("K", lambda: tables.by_hop_csv(subject.K, task.row_ids), "kernel.csv")
         _download("P·X", lambda: tables.by_hop_csv(subject.PX, task.row_ids), "diffused-feature.csv")
         button(session, "Plot as PNG", request_picture, size="small")
-        page = lambda: exports.web_page(graph_figure(task, subject.picture, session.page["paint"]))  # noqa: E731
-        _download("Plot as HTML", page, "graph.html")
+        _download("Plot as HTML", web_page, "graph.html")
     say("<b>The run</b>{}", "" if run else ": train first.")
     if run and (trained := session.run):
         sample = session.now.origin.sample if same_content(trained.graph, session.now.origin.graph) else None
@@ -101,7 +104,7 @@ def _export(subject: Subject) -> None:
                 help="Predictions of a network trained on every label. The score on the page stays the held-out one.",
                 disabled=bool(WORKER.obstacle()),
             )
-            keras = lambda: _from_worker(jobs.keras_file, trained)  # noqa: E731
+            keras = partial(_from_worker, jobs.keras_file, trained)
             _download("Keras model", keras, "dcnn.keras", disabled=bool(WORKER.obstacle()))
             ending = "py" if exports.script_is_alone(trained, sample) else "zip"
             _download("Python script", lambda: exports.script(trained, sample), f"reproduce.{ending}")

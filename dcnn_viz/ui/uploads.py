@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -93,7 +94,7 @@ def import_summary(session: Session) -> None:
         say("<ul>{}</ul>", join([fill("<li>{}</li>", note) for note in notes]), style="notes")
     if session.now.origin.upload:
         is_open = session.page.get("import panel", False)
-        toggle = lambda: session.page.update({"import panel": not is_open})  # noqa: E731
+        toggle = partial(session.page.update, {"import panel": not is_open})
         button(session, "Check the import", toggle, size="small", key="check-import")
 
 
@@ -107,38 +108,20 @@ def import_panel(session: Session) -> None:
         kept = upload.choices
         if name in (*RENAMING, "encoding"):
             kept = replace(kept, **dict.fromkeys([*CHOICES, *LISTS]))
-        return lambda value: read(session, upload.files, replace(kept, **{name: value}))
+        return lambda value: read(session, upload.files, replace(kept, **{name: None if value == "" else value}))
 
     with st.container(border=True, key="import-panel"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False):
             say("<b>How the files were read.</b> Change any guess, and they are read again.")
             button(session, "Done", lambda: session.page.pop("import panel", None), size="small")
         with st.container(horizontal=True):
+            select = partial(choose, session, st.selectbox, width=160)
             for name, label in CHOICES.items():
-                if options.get(name) and getattr(made, name, None) is not None:
+                if options.get(name) and (chosen := getattr(made, name)) is not None:
                     columns = ({} if name in REQUIRED else {False: "(none)"}) | {each: each for each in options[name]}
-                    choose(
-                        session,
-                        st.selectbox,
-                        f"read-{name}",
-                        label,
-                        columns,
-                        getattr(made, name),
-                        changer(name),
-                        width=160,
-                    )
+                    select(f"read-{name}", label, columns, chosen, changer(name))
             encodings = {"": "Automatic"} | {each: each.replace("_", "-") for each in ENCODINGS}
-            recode = lambda chosen: changer("encoding")(chosen or None)  # noqa: E731
-            choose(
-                session,
-                st.selectbox,
-                "encoding",
-                "Encoding",
-                encodings,
-                upload.choices.encoding or "",
-                recode,
-                width=160,
-            )
+            select("encoding", "Encoding", encodings, upload.choices.encoding or "", changer("encoding"))
         with st.container(horizontal=True):
             for name, label in SWITCHES.items():
                 if (is_on := getattr(made, name, None)) is not None:

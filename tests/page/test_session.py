@@ -131,3 +131,10 @@ def test_edges_that_do_not_fit_the_waiting_table_can_be_opened_alone():
     dropped(session, "edges.csv", "source,target\nx,y\ny,z\n")
     session.notice.buttons["Open it without the earlier files"]()
     assert session.graph.node_ids == ["x", "y", "z"]
+
+
+def test_removing_the_selected_node_leaves_its_graph_of_a_collection_open():
+    session = session_from_url({"sample": "mutag"})
+    Subject(session).open_member(5)
+    gesture_handlers(session)["remove"](Subject(session).row_id)
+    assert session.graph.membership[Subject(session).node_row] == 5

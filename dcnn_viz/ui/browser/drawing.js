@@ -46,7 +46,7 @@ export class Drawing {
     this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22) * (scene.geometry.edges_as_nodes ? 0.8 : 1);
     const context = this.#clear(this.back);
     const { widths, directed } = scene.geometry;
-    const colour = css(rgb(theme.text), clamp(9 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / (scene.edgeCount > 4 * scene.x.length ? 400 : 100), 0.03, 0.38));
+    const colour = css(rgb(theme.text), clamp(7 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / (scene.edgeCount > 4 * scene.x.length ? 400 : 100), 0.03, 0.38));
     const thin = clamp(this.radius / 9, 0.6, 1.7);
     context.fillStyle = colour;
     for (let edge = 0; edge < scene.edgeCount; edge++) {

@@ -18,7 +18,7 @@ function shade(scale, theme, value) {
 export function looks(paint, position, theme) {
   const background = rgb(theme.background);
   const blank = { colour: mix(background, rgb(theme.text), 0.13), size: 1, shape: "circle", blank: true };
-  const absent = { ...blank, size: 0.62, colour: mix(background, rgb(theme.text), paint.count > 64 ? 0.25 : 0.08) };
+  const absent = { ...blank, value: 0, size: 0.62, colour: mix(background, rgb(theme.text), paint.count > 64 ? 0.25 : 0.08) };
   const last = paint.frames.length / paint.count - 1;
   const at = clamp(position, 0, last);
   const [before, after, nearest] = [Math.floor, Math.ceil, Math.round].map((round) => round(at) * paint.count);

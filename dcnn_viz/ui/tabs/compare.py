@@ -13,7 +13,7 @@ from dcnn_viz.learning.splits import FEW_LABELS
 from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.saving.tables import baseline_csv
 from dcnn_viz.ui.charts import chart
-from dcnn_viz.ui.controls import button, choose
+from dcnn_viz.ui.controls import button, choose, into
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.subject import Subject, same_content
@@ -43,7 +43,7 @@ def show(subject: Subject) -> Stage:
         say("<b>Does the graph help?</b> The DCNN beside simpler methods, all on the same splits.")
         with st.container(horizontal=True, vertical_alignment="center"):
             _start_button(subject, "compare", "Run the comparison", jobs.comparing, seeds, type="primary")
-            change = lambda count: session.choices.update(seeds=count)  # noqa: E731
+            change = into(session.choices.update, "seeds")
             choose(session, st.segmented_control, "seeds", "Seeds", SEEDS, seeds, change, label_visibility="collapsed")
         if comparison := _outcome(subject, "compare", ()):
             _comparison(subject, comparison)

@@ -1,28 +1,25 @@
-"""The Diffuse tab: heatmaps of K and P·X, the whole matrices, and the arithmetic of a cell."""
+"""The Diffuse tab: heatmaps of K and P·X, with the arithmetic of one cell."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dcnn_viz.core.arithmetic import as_decimal
 from dcnn_viz.core.features import dense
 from dcnn_viz.figures.colours import scale_for, thin_scale
-from dcnn_viz.figures.diffusion import ALL_UP_TO, Excerpt, by_hop, feature_scale, whole_matrix
+from dcnn_viz.figures.diffusion import ALL_UP_TO, Excerpt, by_hop, feature_scale
 from dcnn_viz.figures.paints import Paint, Shades
-from dcnn_viz.saving.view import OPTIONS
-from dcnn_viz.ui.charts import chart
-from dcnn_viz.ui.controls import bind, button, choose
+from dcnn_viz.ui.charts import HEADING, chart
+from dcnn_viz.ui.controls import bind, button, choose, into
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.session import Cell
 from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.tabs.cells import Worked, pooled_values, worked_out
+from dcnn_viz.ui.tabs.cells import pooled_values, worked_out
+from dcnn_viz.ui.tabs.matrices import example_entry, matrices
 from dcnn_viz.ui.text import Html, fill, say
 
 PANELS = {"kernel": "K and P·X", "matrices": "Matrices", "features": "All features"}
 COLOURS = {"reach": "Reach", "feature": "Feature", "label": "Label"}
-MATRICES = dict(zip(OPTIONS["matrix"], ("A", "P", "Pʰ"), strict=True))
-HEADING = "<b>{}</b> {} <small>{}</small>"
 
 
 def show(subject: Subject) -> Stage:
@@ -31,12 +28,11 @@ def show(subject: Subject) -> Stage:
         session.cell = None
     with st.container(horizontal=True, horizontal_alignment="distribute", key="diffuse-options"):
         for name, label, options in (("panel", "Show", PANELS), ("colour", "Colour the graph by", COLOURS)):
-            change = lambda value, name=name: session.look(**{name: value})  # noqa: E731
-            choose(session, st.segmented_control, name, label, options, getattr(view, name), change, size="small")
+            chosen, change = getattr(view, name), into(session.look, name)
+            choose(session, st.segmented_control, name, label, options, chosen, change, size="small")
     cell = session.cell or _example_cell(subject)
-    worked = {"kernel": _kernel_and_feature, "matrices": _matrices, "features": _all_features}[view.panel](
-        subject, cell
-    )
+    draw = {"kernel": _kernel_and_feature, "matrices": matrices, "features": _all_features}[view.panel]
+    worked = draw(subject, cell)
     if worked is None:
         key = (subject.diffusion, subject.feature, cell, session.cell is None)
         worked = session.memo("cell", key, lambda: worked_out(subject, cell))
@@ -56,12 +52,7 @@ def _example_cell(subject: Subject) -> Cell:
     if view.panel != "matrices":
         gathered = np.flatnonzero(subject.PX[1:, subject.row])
         return Cell("PX", int(gathered[0]) + 1 if len(gathered) else min(1, hops), subject.row_id)
-    if len(subject.scope) > ALL_UP_TO:
-        return Cell("group", 0, "")
-    other = subject.task.row_ids[next(iter(subject.task.adjacency[[subject.row]].indices), subject.row)]
-    return (
-        Cell("K", hops, subject.row_id, other) if view.matrix == "P^h" else Cell(view.matrix, 1, subject.row_id, other)
-    )
+    return example_entry(subject)
 
 
 def _still_exists(subject: Subject, cell: Cell) -> bool:
@@ -135,48 +126,6 @@ def _all_features(subject: Subject, cell: Cell) -> None:
     heading = fill(HEADING, f"P·X for {subject.called(subject.row)}:", meaning, excerpt.left_out)
     outlined = _place(excerpt, cell.hop, chosen) if (cell.kind, cell.node) == ("PX", subject.row_id) else None
     chart(subject.session, "features", heading, excerpt.figure, on_click=open_feature, outlined=outlined)
-
-
-def _matrices(subject: Subject, cell: Cell) -> Worked | None:
-    session, which, hops = subject.session, subject.session.view.matrix, subject.session.settings.hops
-    choose(
-        session, st.segmented_control, "matrix", "Matrix", MATRICES, which, lambda name: session.look(matrix=name),
-        size="small", label_visibility="collapsed",
-    )  # fmt: skip
-    key = (subject.diffusion, which, subject.centre)
-    whole = session.memo("matrix", key, lambda: whole_matrix(subject.diffusion, which, subject.scope))
-    names = list(whole.names if whole.rows is None else subject.task.row_ids[whole.rows])
-    kind = "group" if whole.rows is None else {"A": "A", "P": "P", "P^h": "K"}[which]
-    title, meaning = {
-        "A": ("A:", "the weight of the edge from i to j."),
-        "P": ("P:", fill("one hop of diffusion. {}.", NORMALIZATIONS[session.settings.normalization].formula)),
-        "P^h": (fill("P<sup>{}</sup>:", hops), f"P applied {hops} times. Its row i is K[i,{hops},·]."),
-    }[which]
-    sums = whole.values.sum(axis=1)
-    remark = f"Rows sum to {' – '.join(dict.fromkeys(as_decimal(round(end, 2)) for end in (sums.min(), sums.max())))}."
-    if whole.grouped_by:
-        remark = f"Too large to read, so nodes are grouped by {whole.grouped_by}. {remark}"
-    is_open = cell.kind == kind and cell.node in names and cell.other in names
-    place = (names.index(cell.node), names.index(cell.other)) if is_open else None
-    place = place or ((0, 0) if cell.kind == "group" else None)
-
-    def open_entry(row: int, column: int) -> None:
-        session.cell = Cell(kind, hops if which == "P^h" else min(1, hops), names[row], names[column])
-
-    chart(
-        session,
-        "matrix-chart",
-        fill(HEADING, title, meaning, remark),
-        whole.figure(),
-        on_click=open_entry,
-        outlined=place,
-    )
-    if cell.kind != "group" or place is None:
-        return None
-    row, column = place
-    size, mean = whole.sizes[row], whole.values[row, column]
-    equation = f"{names[row]} → {names[column]}: {as_decimal(mean * size)} / {size:,} = {as_decimal(mean)}"
-    return Worked(equation, Html("All entries from the one group to the other, over the size of the first."), {})
 
 
 def _cell_by_keyboard(subject: Subject, cell: Cell) -> None:

@@ -1,6 +1,6 @@
 """The Edit tab: tables of the graph beside the drawing tools, and what an edit does to the predictions."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -9,7 +9,7 @@ from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
-from dcnn_viz.ui.controls import bind, choose, is_shown
+from dcnn_viz.ui.controls import bind, choose, into, is_shown
 from dcnn_viz.ui.gestures import edit
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.session import Session
@@ -45,9 +45,9 @@ def show(subject: Subject) -> Stage:
         stale_notice(subject)
         flips(subject)
     with st.container(horizontal=True, vertical_alignment="center"):
-        change = lambda chosen: session.choices.update(sheet=chosen)  # noqa: E731
+        change = into(session.choices.update, "sheet")
         choose(session, st.segmented_control, "sheet", "Table", kinds, kind, change, label_visibility="collapsed")
-        direct = lambda is_on: edit(session, partial(editing.set_directed, directed=is_on))  # noqa: E731
+        direct = _editing(session, editing.set_directed)
         st.toggle("Directed", graph.directed, key=bind(session, "directed", graph.directed, direct))
         _columns(subject)
     sheet = _editor(subject, kind)
@@ -56,17 +56,21 @@ def show(subject: Subject) -> Stage:
     return Stage(subject.predictions, tags=flip_tags(subject))
 
 
+def _editing(session: Session, change: Callable[[Graph, Any], Graph]) -> Callable[[Any], None]:
+    return lambda value: edit(session, lambda graph: change(graph, value))
+
+
 def _draft(subject: Subject, kind: str) -> Draft:
     """The editor stays, with its focus and scroll, until something other than itself changes what it lists."""
-    session, old = subject.session, subject.session.page.get("draft")
+    session, old = subject.session, subject.session.choices.get("draft")
 
     def about(sheet: Sheet) -> tuple[object, ...]:
         return kind, subject.feature, subject.row_id if sheet.remark and not subject.is_empty else None
 
     if not (old and old.result is session.graph and old.about == about(old.sheet) and is_shown(session, EDITOR)):
         sheet = sheet_of(subject, kind)
-        session.page["draft"] = Draft(sheet, about(sheet), subject.picture.pinned(), UNTOUCHED, session.graph)
-    return session.page["draft"]
+        session.choices["draft"] = Draft(sheet, about(sheet), subject.picture.pinned(), UNTOUCHED, session.graph)
+    return session.choices["draft"]
 
 
 def _editor(subject: Subject, kind: str) -> Sheet:
@@ -74,11 +78,11 @@ def _editor(subject: Subject, kind: str) -> Sheet:
     sheet = draft.sheet
 
     def apply(changes: dict[str, Any]) -> None:
-        session.page.pop("draft", None)  # so that a refused value gives way to a fresh editor
+        session.choices.pop("draft", None)  # so that a refused value gives way to a fresh editor
         edited = apply_sheet(draft.base, sheet, changes)
         if not same_content(edited, session.graph):  # a row that is still being typed changes nothing
             edit(session, lambda _: edited)
-        session.page["draft"] = draft._replace(changes=changes, result=session.graph)
+        session.choices["draft"] = draft._replace(changes=changes, result=session.graph)
 
     columns = {
         key: (st.column_config.TextColumn if sheet.frame[key].dtype == "str" else st.column_config.NumberColumn)(title)
@@ -103,11 +107,11 @@ def _columns(subject: Subject) -> None:
     if not popover.open:
         return
     with popover:
-        add = lambda name: edit(session, partial(editing.add_feature, name=name))  # noqa: E731
+        add = _editing(session, editing.add_feature)
         st.text_input(
             "Add a number column to the nodes", placeholder="Its name", key=bind(session, "add-column", "", add)
         )
-        remove = lambda name: edit(session, partial(editing.remove_feature, name=name))  # noqa: E731
+        remove = _editing(session, editing.remove_feature)
         choose(
             session, st.selectbox, "remove-column", "Remove a column", {name: name for name in features}, None, remove
         )

@@ -10,7 +10,7 @@ from dcnn_viz.learning.explanation import Explanation, worklists
 from dcnn_viz.learning.jobs import training_obstacle
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.worker import WORKER
-from dcnn_viz.ui.charts import chart
+from dcnn_viz.ui.charts import HEADING, chart
 from dcnn_viz.ui.controls import button, choose
 from dcnn_viz.ui.graph_view import FOCUS_FROM, Stage
 from dcnn_viz.ui.subject import Subject
@@ -123,15 +123,17 @@ def _questions(subject: Subject, run: Run, why: Explanation, example: int) -> No
 def _breakdowns(subject: Subject, run: Run, why: Explanation) -> None:
     session, task = subject.session, subject.task
     by_name = why.by_node.set_axis(task.row_names[task.row_ids.get_indexer(why.by_node.index)])
-    heading = "<b>{}</b> <small>{}</small>"
     left, right = st.columns(2)
     with left:
         chart(
-            session, "by-feature", fill(heading, "By feature", "exact, over all hops"), figures.largest(why.by_feature)
+            session,
+            "by-feature",
+            fill(HEADING, "By feature", "", "exact, over all hops"),
+            figures.largest(why.by_feature),
         )
-        chart(session, "by-hop", fill(heading, "By hop", "exact, over all features"), figures.by_hop(why.by_hop))
+        chart(session, "by-hop", fill(HEADING, "By hop", "", "exact, over all features"), figures.by_hop(why.by_hop))
     with right:
-        sources = fill(heading, "By source node", "a proportional share of each term")
+        sources = fill(HEADING, "By source node", "", "a proportional share of each term")
         chart(session, "by-node", sources, figures.largest(by_name))
         softmax(run, why, subject.colours)
 
