@@ -11,10 +11,13 @@ frames: list[tuple[Image.Image, int]] = []
 
 
 def snap(visitor: Visitor, milliseconds: int) -> None:
-    visitor.page.mouse.move(0, 0)
+    visitor.page.mouse.move(1430, 890)
     visitor.settle()
     image = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
-    frames.append((image.resize((1080, 675), Image.Resampling.LANCZOS), milliseconds))
+    # The default palette goes by area, which would change the colours of small marks.
+    frames.append(
+        (image.resize((1200, 750), Image.Resampling.LANCZOS).quantize(method=Image.Quantize.FASTOCTREE), milliseconds)
+    )
 
 
 with streamlit() as server, chromium() as browser:

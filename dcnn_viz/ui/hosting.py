@@ -1,6 +1,8 @@
 """What a shared host needs beside the page: a warm worker, and the memory of closed tabs back."""
 
+import ctypes
 import gc
+import platform
 import threading
 import time
 
@@ -41,7 +43,14 @@ def _housekeep(reconnect_within: float) -> None:
         time.sleep(SWEEP_EVERY)
         if _end_sessions(time.monotonic() - reconnect_within - 1):
             gc.collect()
-        pa.default_memory_pool().release_unused()  # Arrow holds on to what reading a large file took
+        _return_free_memory()
+
+
+def _return_free_memory() -> None:
+    """Arrow and glibc hold on to what a large upload or export took, and the worker needs it more."""
+    pa.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _end_sessions(gone_before: float) -> bool:
