@@ -1,4 +1,4 @@
-// Small helpers for elements, the theme and colours. Text only ever enters the page as text nodes.
+// Small helpers for elements, the theme and colours. Children that are strings become text, never markup.
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
