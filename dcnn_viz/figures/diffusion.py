@@ -102,8 +102,9 @@ def _groups(task: Task, among: np.ndarray) -> tuple[np.ndarray, list[str], str]:
     classes = task.table.classes
     if classes and task.kind != "graph":
         examples = task.example_of_row[among]
-        codes, group = np.unique(np.where(examples < 0, -1, task.table.class_codes[examples]), return_inverse=True)
-        return group, [classes[code] if code >= 0 else "no label" for code in codes], "class"
+        codes, group = np.unique(np.where(examples < 0, -2, task.table.class_codes[examples]), return_inverse=True)
+        names = [*classes, "nodes" if task.kind == "edge" else "edges", "no label"]  # at -2, the rows of the other kind
+        return group, [names[code] for code in codes], "class"
     degree = np.diff(task.adjacency.indptr)[among]
     lows = np.unique(np.quantile(degree, np.arange(DEGREE_BANDS) / DEGREE_BANDS, method="lower"))
     highs = [*(lows[1:] - 1), degree.max()]

@@ -1,3 +1,7 @@
+import gc
+import time
+import weakref
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,7 +10,7 @@ import dcnn_viz as dv
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.workspace import Workspace
-from dcnn_viz.ui import history
+from dcnn_viz.ui import history, hosting
 from dcnn_viz.ui.address import session_from_url
 from dcnn_viz.ui.gestures import edit, gesture_handlers
 from dcnn_viz.ui.lessons import go_to
@@ -138,3 +142,15 @@ def test_removing_the_selected_node_leaves_its_graph_of_a_collection_open():
     Subject(session).open_member(5)
     gesture_handlers(session)["remove"](Subject(session).row_id)
     assert session.graph.membership[Subject(session).node_row] == 5
+
+
+def test_a_tab_that_stays_away_gives_up_its_graph():
+    session = session_from_url({})
+    session.load(Workspace(random_graph(0)))
+    graph, before = weakref.ref(session.graph), time.monotonic() - 1
+    hosting._on_disconnect(session)
+    hosting._end_sessions(gone_before=before)
+    assert session.graph is graph()
+    hosting._end_sessions(gone_before=time.monotonic() + 1)
+    gc.collect()
+    assert graph() is None

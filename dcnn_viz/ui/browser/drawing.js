@@ -43,7 +43,7 @@ export class Drawing {
     Object.assign(this, { scene, theme, points: scene.x.map((x, node) => camera.toScreen(x, scene.y[node])) });
     const room = Math.min(camera.width, camera.height) / 560;
     const atFit = clamp((70 * room) / Math.sqrt(scene.x.length), 1.9, clamp(camera.fitted / 3.2, 9, 19));
-    this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22) * (scene.geometry.edges_as_nodes ? 0.8 : 1);
+    this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22);
     const context = this.#clear(this.back);
     const { widths, directed } = scene.geometry;
     const colour = css(rgb(theme.text), clamp(7 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / (scene.edgeCount > 4 * scene.x.length ? 400 : 100), 0.03, 0.38));
@@ -145,7 +145,7 @@ export class Drawing {
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineCap: "round" });
     this.written = [];
     const { edges_as_nodes: edgesAsNodes, ids } = scene.geometry;
-    const radiusOf = (thing) => (thing.edge === undefined ? radius : radius * (edgesAsNodes ? 0.75 : 0.5));
+    const radiusOf = (thing) => (thing.edge === undefined ? radius : radius * (edgesAsNodes ? 0.6 : 0.5));
 
     for (const edge of litEdges) this.#line(context, edge, theme.accent, clamp(radius / 4, 1.5, 3.5));
     if (selected?.edge !== undefined) this.#line(context, selected.edge, theme.text, clamp(radius / 2, 3, 7));
