@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.layout import layout
+from dcnn_viz.core.structure import links
 
 WHOLE_UP_TO = 10_000  # nodes; a larger graph is drawn as a neighbourhood
 NEIGHBOURHOOD = 500
@@ -103,9 +103,7 @@ def picture_of(graph: Graph, centre: int = 0, every_row: bool = False) -> Pictur
 
 def _neighbourhood(graph: Graph, centre: int) -> np.ndarray:
     """The nodes fewest hops from `centre`, whichever way the edges point."""
-    A = graph.adjacency
-    if graph.directed:
-        A = graph.edges.remember("both ways", lambda: sparse.csr_array(A + A.T))
+    A = links(graph.edges)
     found, queue = {centre}, [centre]
     for node in queue:
         for neighbour in A.indices[A.indptr[node] : A.indptr[node + 1]][: 2 * NEIGHBOURHOOD].tolist():

@@ -28,7 +28,8 @@ class Structural(NamedTuple):
 
 def links(edges: Edges) -> sparse.csr_array:
     """A without its directions."""
-    return sparse.csr_array(edges.adjacency + edges.adjacency.T) if edges.directed else edges.adjacency
+    A = edges.adjacency
+    return edges.remember("links", lambda: sparse.csr_array(A + A.T)) if edges.directed else A
 
 
 def _degrees(edges: Edges) -> np.ndarray:

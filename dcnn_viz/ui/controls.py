@@ -18,19 +18,16 @@ class Binding(NamedTuple):
     generation: int
     value: Any
     on_change: Callable[[Any], None]
-    version: object
 
 
-def bind(session: Session, name: str, value: Any, on_change: Callable[[Any], None], version: object = None) -> str:
+def bind(session: Session, name: str, value: Any, on_change: Callable[[Any], None]) -> str:
     """The key for a widget whose default is `value`.
 
-    When something else changes the value or the `version`, the key changes too, so that a late message from the old
-    widget cannot undo that.
+    When something else changes the value, the key changes too, so a late message from the old widget cannot undo it.
     """
     bindings = session.page.setdefault("bindings", {})
-    old = bindings.get(name, Binding(0, value, on_change, version))
-    is_new = old.value != value or old.version != version
-    bindings[name] = Binding(old.generation + is_new, value, on_change, version)
+    old = bindings.get(name, Binding(0, value, on_change))
+    bindings[name] = Binding(old.generation + (old.value != value), value, on_change)
     return f"{name}-{bindings[name].generation}"
 
 

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dcnn_viz.core.structure import STRUCTURAL
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.samples import SAMPLES
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.ui.controls import bind, button, choose
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.graph_view import AUGMENTED_UP_TO
@@ -17,7 +18,7 @@ from dcnn_viz.ui.setting_controls import setting
 from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs.edit import start_empty
 from dcnn_viz.ui.taking_away import share_save_export
-from dcnn_viz.ui.text import counted, fill, join, say
+from dcnn_viz.ui.text import fill, join, say
 from dcnn_viz.ui.uploads import import_summary, paste_box, upload_error, uploader
 
 

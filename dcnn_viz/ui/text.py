@@ -31,10 +31,6 @@ def as_markdown(text: str) -> str:
     return re.sub(r'"(.*)"', lambda quoted: f"`{' '.join(quoted[1].replace('`', ' ').split())}`", text, flags=re.DOTALL)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
-
-
 def table(head: list[str], rows: list[list[object]]) -> Html:
     def line(tag: str, cells: list[str] | list[object]) -> Html:
         return fill("<tr>{}</tr>", join([fill(f"<{tag}>{{}}</{tag}>", cell) for cell in cells]))

@@ -39,7 +39,7 @@ def _search_box(
 
     if total > len(captions):
         meaning += f" {len(captions)} of {total:,} are listed: type any other and press Enter."
-    key = bind(subject.session, label.lower(), captions[chosen], change, version=total > len(captions))
+    key = bind(subject.session, f"{label.lower()}-{total > len(captions)}", captions[chosen], change)
     st.selectbox(
         label, captions, chosen, key=key, help=meaning, accept_new_options=total > len(captions), filter_mode="contains"
     )

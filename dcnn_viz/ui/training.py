@@ -17,6 +17,11 @@ from dcnn_viz.ui.text import say
 FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
 
 
+def why_not_train(subject: Subject) -> str | None:
+    """What stands in the way, in the data or on this host."""
+    return jobs.training_obstacle(subject.diffusion.task) or WORKER.obstacle()
+
+
 def start_training(session: Session, stay: bool = False) -> None:
     """It opens the Train tab, unless asked to `stay`."""
     job = session.work.start("train", jobs.training, session.graph, session.settings, _kept_split(session))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dcnn_viz.core.arithmetic import Walk, as_decimal, as_factor, as_fraction, heaviest_walks, largest_terms
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.session import Cell
 from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.text import Html, counted, fill, join
+from dcnn_viz.ui.text import Html, fill, join
 
 TERMS = 5
 WALKS = 4

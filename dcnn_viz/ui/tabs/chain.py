@@ -6,7 +6,8 @@ import numpy as np
 
 from dcnn_viz.learning.explanation import Explanation
 from dcnn_viz.learning.run import Run
-from dcnn_viz.ui.text import counted, fill, say, table
+from dcnn_viz.reading.wording import counted
+from dcnn_viz.ui.text import fill, say, table
 
 ALL_CELLS_UP_TO = 9
 LARGEST_CELLS = 4

@@ -11,13 +11,15 @@ from dcnn_viz.figures import comparison as figures
 from dcnn_viz.learning import jobs
 from dcnn_viz.learning.splits import FEW_LABELS
 from dcnn_viz.learning.worker import WORKER
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.saving.tables import baseline_csv
 from dcnn_viz.ui.charts import chart
 from dcnn_viz.ui.controls import button, choose, into
 from dcnn_viz.ui.formulas import NORMALIZATIONS
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.subject import Subject, same_content
-from dcnn_viz.ui.text import Html, counted, fill, say, table
+from dcnn_viz.ui.text import Html, fill, say, table
+from dcnn_viz.ui.training import why_not_train
 
 SEEDS = {count: f"{count} seeds" for count in (3, 5, 10)}
 METHODS = {
@@ -31,7 +33,7 @@ METHODS = {
 def show(subject: Subject) -> Stage:
     session = subject.session
     WORKER.warm()
-    if obstacle := jobs.training_obstacle(subject.diffusion.task) or WORKER.obstacle():
+    if obstacle := why_not_train(subject):
         say("{}", obstacle, style="info")
         return Stage(subject.labels)
     if subject.task.table.split is None and (subject.task.table.class_codes >= 0).sum() < FEW_LABELS:

@@ -7,16 +7,14 @@ from dcnn_viz.figures import explanation as figures
 from dcnn_viz.figures.colours import thin_scale
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.explanation import Explanation, worklists
-from dcnn_viz.learning.jobs import training_obstacle
 from dcnn_viz.learning.run import Run
-from dcnn_viz.learning.worker import WORKER
 from dcnn_viz.ui.charts import HEADING, chart
 from dcnn_viz.ui.controls import button, choose
 from dcnn_viz.ui.graph_view import FOCUS_FROM, Stage
 from dcnn_viz.ui.subject import Subject
 from dcnn_viz.ui.tabs.chain import chain, claim, softmax
 from dcnn_viz.ui.text import Html, fill, say
-from dcnn_viz.ui.training import is_training, stale_notice, start_training
+from dcnn_viz.ui.training import is_training, stale_notice, start_training, why_not_train
 
 ZOOMED_TO = 6
 
@@ -53,7 +51,7 @@ def _offer_training(subject: Subject) -> None:
     session = subject.session
     if is_training(session):
         say("Training the network…", style="busy")
-    elif obstacle := training_obstacle(subject.diffusion.task) or WORKER.obstacle():
+    elif obstacle := why_not_train(subject):
         say("{}", obstacle, style="info")
     else:
         say("Train a network first. This tab then shows why each {} got its label.", subject.task.kind, style="info")

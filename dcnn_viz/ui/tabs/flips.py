@@ -4,8 +4,9 @@ import numpy as np
 import streamlit as st
 
 from dcnn_viz.learning.what_if import WhatIf
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.text import counted, fill, say, table
+from dcnn_viz.ui.text import fill, say, table
 
 LISTED = 5
 TAGGED = 200

@@ -12,11 +12,12 @@ from dcnn_viz.learning.history import Epoch
 from dcnn_viz.learning.jobs import structure_options
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.splits import deal
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.ui.charts import chart
 from dcnn_viz.ui.graph_view import Stage
 from dcnn_viz.ui.session import Session
 from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.text import Html, counted, fill
+from dcnn_viz.ui.text import Html, fill
 from dcnn_viz.ui.training import is_training
 from dcnn_viz.ui.work import Order
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from dcnn_viz.figures import training as figures
-from dcnn_viz.learning.jobs import training_obstacle
 from dcnn_viz.learning.recipes import RECIPES
 from dcnn_viz.learning.run import Run
 from dcnn_viz.learning.worker import WORKER
+from dcnn_viz.reading.wording import counted
 from dcnn_viz.saving.tables import predictions_csv
 from dcnn_viz.ui.charts import chart
 from dcnn_viz.ui.controls import button
@@ -16,8 +16,8 @@ from dcnn_viz.ui.setting_controls import setting
 from dcnn_viz.ui.subject import Subject, same_content
 from dcnn_viz.ui.tabs.flips import flip_tags, flips
 from dcnn_viz.ui.tabs.replay import replay_charts, replay_of, replay_stage, size_of_Wc
-from dcnn_viz.ui.text import counted, fill, say
-from dcnn_viz.ui.training import is_training, stale_notice, start_training
+from dcnn_viz.ui.text import fill, say
+from dcnn_viz.ui.training import is_training, stale_notice, start_training, why_not_train
 
 SHARES = (0.05, 0.1, 0.2, 1 / 3, 0.5, 2 / 3, 0.8)
 
@@ -25,7 +25,7 @@ SHARES = (0.05, 0.1, 0.2, 1 / 3, 0.5, 2 / 3, 0.8)
 def show(subject: Subject) -> Stage:
     session, work = subject.session, subject.session.work
     WORKER.warm()
-    obstacle = training_obstacle(subject.diffusion.task) or WORKER.obstacle()
+    obstacle = why_not_train(subject)
     replay = replay_of(session)
     with st.container(horizontal=True, vertical_alignment="center", key="train-controls"):
         button(session, "Train", lambda: start_training(session), type="primary", disabled=bool(obstacle), key="train")
