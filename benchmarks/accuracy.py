@@ -14,8 +14,8 @@ import dcnn_viz as dv
 from dcnn_viz.core.editing import remove_nodes
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Edges, Table
-from dcnn_viz.learning.run import Run
-from dcnn_viz.learning.what_if import what_if
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.what_if import what_if
 
 COLLECTIONS = ("MUTAG", "PTC_MR", "ENZYMES", "NCI1")
 REAL_FILES = {  # the folder of each graph, its files, and its class column

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 import dcnn_viz as dv
 from benchmarks.timing import Row, best_of, print_rows
-from dcnn_viz.core.layout import layout
+from dcnn_viz.drawing.layout import layout
 
 PLOT_PIXELS, NODE_PIXELS = 520, 3
 

@@ -12,9 +12,9 @@ from torch_geometric.transforms import SIGN, NormalizeFeatures
 
 import dcnn_viz as dv
 from benchmarks.timing import Row, best_of, print_rows
-from dcnn_viz.core.features import dense
+from dcnn_viz.core.features.columns import dense
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.learning.splits import TEST, TRAIN, VALIDATION
+from dcnn_viz.learning.train.split import TEST, TRAIN, VALIDATION
 
 
 class GCN(torch.nn.Module):
@@ -71,7 +71,7 @@ def dense_kernel_features(graph: Graph) -> np.ndarray:
 
 
 def measure() -> list[Row]:
-    import dcnn_viz.learning.trainer  # noqa: F401  (loading TensorFlow is not what is timed)
+    import dcnn_viz.learning.train.descent  # noqa: F401  (loading TensorFlow is not what is timed)
 
     cora = dv.sample("cora")
     first_call = best_of(lambda: dv.train(uncached(cora)), repeats=1)

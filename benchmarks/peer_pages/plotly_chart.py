@@ -3,7 +3,7 @@
 import streamlit as st
 
 import dcnn_viz as dv
-from dcnn_viz.core.picture import picture_of
+from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures.colours import thin_scale
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.paints import Shades

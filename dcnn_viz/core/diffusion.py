@@ -13,22 +13,11 @@ import numpy as np
 from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features import Matrix
+from dcnn_viz.core.features.columns import Matrix
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
-
-
-def transition_matrix(A: sparse.csr_array, normalization: str) -> sparse.csr_array:
-    """P, one hop of diffusion. A[i, j] is the weight of the edge i → j."""
-    if normalization == "random-walk":
-        A = A + sparse.diags_array((A.sum(axis=1) == 0).astype(float))  # a node with no way out keeps its walker
-        return sparse.csr_array(A / A.sum(axis=1)[:, None])
-    if normalization == "degree-plus-one":
-        return sparse.csr_array(A / (A.sum(axis=0) + 1))
-    A = A + sparse.eye_array(A.shape[0])
-    root = np.sqrt(A.sum(axis=1))
-    return sparse.csr_array(A / root[:, None] / root)
 
 
 def diffuse(P: sparse.sparray, X: Matrix, hops: int) -> Iterator[Matrix]:
@@ -59,7 +48,7 @@ class Diffusion:
     def P(self) -> sparse.csr_array:
         task, normalization = self.task, self.task.settings.normalization
         key = ("P", normalization, task.augmented)
-        return task.graph.edges.remember(key, lambda: transition_matrix(task.adjacency, normalization))
+        return task.graph.edges.remember(key, lambda: OPERATORS[normalization].matrix(task.adjacency))
 
     @property
     def feature_names(self) -> tuple[str, ...]:

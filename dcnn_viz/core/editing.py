@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features import typical
+from dcnn_viz.core.features.columns import typical
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.layout import free_spot
 from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit
 from dcnn_viz.core.table import Table
+from dcnn_viz.drawing.layout import free_spot
 
 Rows = Sequence[int] | np.ndarray
 

@@ -6,7 +6,8 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.structure import STRUCTURAL
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.operators import OPERATORS
 
 
 class Rule(NamedTuple):
@@ -38,10 +39,7 @@ class Rule(NamedTuple):
 RULES = {
     "hops": Rule("Hops", int, "H, the number of steps that diffusion takes. Hop 0 always counts.", high=20),
     "normalization": Rule(
-        "Normalization",
-        str,
-        "How the edge weights A become P, the matrix of one hop.",
-        ("random-walk", "degree-plus-one", "symmetric"),
+        "Normalization", str, "How the edge weights A become P, the matrix of one hop.", tuple(OPERATORS)
     ),
     "task": Rule("Classify", str, "What gets a label.", ("node", "edge", "graph")),
     "pooling": Rule("Pooling", str, "How a graph's nodes become one example. The paper averages.", ("mean", "sum")),

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dcnn_viz.core.features import Features, encode
+from dcnn_viz.core.features.columns import Features, encode
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ class Table:
     features: tuple[str, ...] = ()
     name: str | None = None  # the text column that is shown in place of the id
     split: str | None = None  # a text column whose values are in PARTS
+    other_splits: tuple[str, ...] = ()  # more such columns, where the data was published with several
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -47,6 +48,10 @@ class Table:
         if key not in self._memo:
             self._memo[key] = compute()
         return self._memo[key]
+
+    def split_for(self, seed: int) -> str | None:
+        """The split column that a seed picks."""
+        return (self.split, *self.other_splits)[seed % (1 + len(self.other_splits))]
 
     @cached_property
     def encoded(self) -> Features:

@@ -17,10 +17,10 @@ import pandas as pd
 from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features import Matrix, dense, side_by_side
+from dcnn_viz.core.features.columns import Matrix, dense, side_by_side
+from dcnn_viz.core.features.structure import STRUCTURAL, structural_values
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.core.structure import STRUCTURAL, structural_values
 from dcnn_viz.core.table import Edges, Table
 
 NODE_COLUMNS, EDGE_COLUMNS = "node columns", "edge columns"

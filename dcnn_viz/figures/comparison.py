@@ -1,5 +1,7 @@
 """Figures that set methods and settings side by side."""
 
+from itertools import cycle
+
 import pandas as pd
 
 from dcnn_viz.figures.basics import Figure, axis, bars, figure
@@ -24,7 +26,7 @@ def methods(table: pd.DataFrame) -> Figure:
 
 def sweep(table: pd.DataFrame) -> Figure:
     """Validation accuracy against hops, one line for each normalization."""
-    styles = zip(CLASS_COLOURS, ("circle", "square", "diamond"), strict=False)
+    styles = zip(CLASS_COLOURS, cycle(("circle", "square", "diamond", "cross")), strict=False)
     traces = [
         {
             "type": "scatter",

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from dcnn_viz.core.diffusion import Diffusion, diffuse
-from dcnn_viz.core.features import dense
+from dcnn_viz.core.features.columns import dense
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures.basics import Figure, heatmap
 from dcnn_viz.figures.colours import Scale, scale_for

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dcnn_viz.core.picture import Picture
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures.basics import Figure, figure, literal
 from dcnn_viz.figures.colours import NEUTRAL
 from dcnn_viz.figures.paints import Paint, Shades

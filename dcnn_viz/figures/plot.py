@@ -5,9 +5,9 @@ import plotly.graph_objects as go
 
 from dcnn_viz.core.diffusion import Diffusion
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.picture import picture_of
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
+from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures import comparison as compared
 from dcnn_viz.figures import explanation as explained
 from dcnn_viz.figures import training
@@ -16,8 +16,8 @@ from dcnn_viz.figures.colours import class_colours, thin_scale
 from dcnn_viz.figures.diffusion import by_hop, feature_scale
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.paints import as_frame, label_paint, prediction_paint
-from dcnn_viz.learning.explanation import Explanation
-from dcnn_viz.learning.run import Run
+from dcnn_viz.learning.results.explanation import Explanation
+from dcnn_viz.learning.results.run import Run
 
 __all__ = ["comparison", "confusion", "curves", "explanation", "feature", "graph", "kernel", "weights"]
 

@@ -8,7 +8,7 @@ import numpy as np
 from dcnn_viz.figures.basics import Figure, axis, figure, heatmap
 from dcnn_viz.figures.colours import NEUTRAL, scale_for
 from dcnn_viz.figures.diffusion import ALL_UP_TO, LARGEST
-from dcnn_viz.learning.history import Epoch
+from dcnn_viz.learning.results.epochs import Epoch
 
 LINES = {"train": {"color": NEUTRAL, "dash": "dot", "width": 2}, "validation": {"color": "#2f7fc8", "width": 2}}
 

@@ -7,12 +7,12 @@ import pandas as pd
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.learning.comparison import comparing
-from dcnn_viz.learning.fitting import finish
-from dcnn_viz.learning.run import Run
-from dcnn_viz.learning.splits import Split
-from dcnn_viz.learning.sweep import sweeping
-from dcnn_viz.learning.training import training
+from dcnn_viz.learning.compare.comparison import comparing
+from dcnn_viz.learning.compare.sweep import sweeping
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.train.loop import finish
+from dcnn_viz.learning.train.pipeline import training
+from dcnn_viz.learning.train.split import Split
 
 
 def train(graph: Graph, hops: int | str = 2, *, split: Split = None, **settings: Any) -> Run:

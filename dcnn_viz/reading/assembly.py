@@ -9,6 +9,7 @@ import pyarrow as pa
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_EDGES, MAX_NODES, check_limit, check_table
+from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading import collection
 from dcnn_viz.reading.account import Account
 from dcnn_viz.reading.choices import Choices
@@ -19,7 +20,6 @@ from dcnn_viz.reading.joining import Keyed, number_nodes
 from dcnn_viz.reading.listing import Listing
 from dcnn_viz.reading.node_roles import node_table
 from dcnn_viz.reading.sheet import Sheet, unique_names
-from dcnn_viz.reading.wording import counted, listed, quoted
 
 
 def assemble(

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit, check_table
+from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.columns import (
     as_text,
     codes_of,
@@ -23,7 +24,6 @@ from dcnn_viz.reading.packed import unpack
 from dcnn_viz.reading.sheet import Sheet, find_column, unique_names
 from dcnn_viz.reading.values import typed
 from dcnn_viz.reading.vocabulary import CLASSES, DRAWING, INDEXES, class_rank, id_rank, is_unnamed, last_word, plain
-from dcnn_viz.reading.wording import counted, listed, quoted
 
 Columns = dict[str, pa.Array]
 Objection = Callable[[str, pa.Array], str | None]  # why a column is no feature, if it is not

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError, Remedy
 from dcnn_viz.core.table import Table
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.account import Account
 from dcnn_viz.reading.attributes import to_frame, typed_columns
 from dcnn_viz.reading.choices import Choices, OptionalColumn
@@ -29,7 +30,6 @@ from dcnn_viz.reading.node_roles import guess_name
 from dcnn_viz.reading.sheet import Sheet, find_column
 from dcnn_viz.reading.splits import with_split
 from dcnn_viz.reading.vocabulary import CLASSES, GRAPH_IDS, class_rank, id_rank, plain
-from dcnn_viz.reading.wording import counted, quoted
 
 AS_ONE_GRAPH = Remedy("Read it as one graph", {"graph_id": False})
 

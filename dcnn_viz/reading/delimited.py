@@ -15,13 +15,13 @@ from pyarrow import csv as arrow_csv
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, check_limit, check_table
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.columns import NO_TEXT, is_filled, is_number, text_array
 from dcnn_viz.reading.comments import strip_comments
 from dcnn_viz.reading.heading import align_short_header, names_a_table, table_start, with_header
 from dcnn_viz.reading.sheet import Sheet, unique_names
 from dcnn_viz.reading.sources import parsing
 from dcnn_viz.reading.spreadsheet_text import unprotect
-from dcnn_viz.reading.wording import counted, quoted
 
 WHITESPACE, NO_SEPARATOR = " ", "\x1f"
 SEPARATORS = ("\t", ";", ",", "|", WHITESPACE)  # a tie goes to the one least likely to occur inside a cell

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.table import Edges
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.account import Account
 from dcnn_viz.reading.attributes import Objection, choose_features, recoding, to_frame, typed_columns
 from dcnn_viz.reading.choices import Choices
@@ -16,7 +17,6 @@ from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.splits import with_split
 from dcnn_viz.reading.vocabulary import TIMES, is_unnamed, last_word, plain
 from dcnn_viz.reading.weights import guess_weight, looks_like_time, read_weights
-from dcnn_viz.reading.wording import counted, quoted
 
 _ONE_WAY, _TWO_WAY = ["directed", "->", "-->", "→"], ["undirected", "mutual", "--", "<->"]
 

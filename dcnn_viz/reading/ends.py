@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from dcnn_viz.core.errors import GraphError, Remedy
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.columns import (
     distinct_count,
@@ -32,7 +33,6 @@ from dcnn_viz.reading.vocabulary import (
     named_ends,
     plain,
 )
-from dcnn_viz.reading.wording import quoted
 
 
 def choose_ends(sheet: Sheet, choices: Choices) -> tuple[str, str]:

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dcnn_viz.core.wording import counted, listed
 from dcnn_viz.reading.columns import (
     GAP_WORDS,
     filled_count,
@@ -23,7 +24,6 @@ from dcnn_viz.reading.columns import (
 )
 from dcnn_viz.reading.sheet import Sheet, unique_names
 from dcnn_viz.reading.vocabulary import GRAPH_IDS, id_rank, is_known, is_total, named_ends, plain
-from dcnn_viz.reading.wording import counted, listed
 
 
 def names_a_table(row: Sequence[str | None]) -> bool:

@@ -17,6 +17,7 @@ import pyarrow as pa
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.account import Account
 from dcnn_viz.reading.arranging import Part, arrange, sheet_of
 from dcnn_viz.reading.assembly import assemble
@@ -31,7 +32,6 @@ from dcnn_viz.reading.listing import ID, SOURCE, TARGET, Listing
 from dcnn_viz.reading.matrix import find_matrix, matrix_listing
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.reading.wording import listed, quoted
 
 __all__ = ["Imported", "combine", "import_files", "import_parts"]
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError, Remedy
+from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.choices import OptionalColumn
 from dcnn_viz.reading.columns import (
     WHOLE,
@@ -23,7 +24,6 @@ from dcnn_viz.reading.columns import (
 from dcnn_viz.reading.heading import names_a_table, rehead
 from dcnn_viz.reading.sheet import Sheet, find_column
 from dcnn_viz.reading.vocabulary import GRAPH_IDS, IDS, INDEXES, id_rank, is_known, is_unnamed, plain
-from dcnn_viz.reading.wording import counted, listed, quoted
 
 
 class Keyed(NamedTuple):

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError, Remedy
 from dcnn_viz.core.limits import MAX_CLASSES
+from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.choices import OptionalColumn
 from dcnn_viz.reading.columns import (
     GAP_WORDS,
@@ -35,7 +36,6 @@ from dcnn_viz.reading.vocabulary import (
     last_word,
     plain,
 )
-from dcnn_viz.reading.wording import counted, listed, quoted
 
 
 def choose(wanted: OptionalColumn, sheet: Sheet, guess: Callable[[Sheet], str | None]) -> str | None:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, check_limit
+from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.columns import (
     GAP_WORDS,
     first_cells,
@@ -28,7 +29,6 @@ from dcnn_viz.reading.listing import ID, SOURCE, TARGET, WEIGHT, Listing
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.values import read_numbers
 from dcnn_viz.reading.vocabulary import is_known, is_total, is_unnamed, named_ends
-from dcnn_viz.reading.wording import listed, quoted
 
 # Up to this size, a few rows of an edge list are easily square by chance.
 _SMALL = 5

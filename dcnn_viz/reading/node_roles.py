@@ -4,6 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dcnn_viz.core.table import Table
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.account import Account
 from dcnn_viz.reading.attributes import choose_features, recoding, to_frame, typed_columns
 from dcnn_viz.reading.choices import Choices
@@ -12,7 +13,6 @@ from dcnn_viz.reading.labels import called_class, choose, class_names, guess_lab
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.splits import with_split
 from dcnn_viz.reading.vocabulary import DRAWING, NAMES, TIMES, last_word, plain
-from dcnn_viz.reading.wording import counted, quoted
 
 
 def node_table(sheet: Sheet, ids: pa.Array, choices: Choices, account: Account, in_collection: bool) -> Table:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.columns import distinct_values, filled_count, is_filled, is_number, shared_count, text_array
 from dcnn_viz.reading.listing import SOURCE, TARGET
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.vocabulary import id_rank, named_ends
-from dcnn_viz.reading.wording import listed
 
 
 def reshape(sheet: Sheet) -> list[Sheet]:

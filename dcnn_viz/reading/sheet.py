@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.columns import as_text
-from dcnn_viz.reading.wording import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

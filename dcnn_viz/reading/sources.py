@@ -9,7 +9,7 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.reading.wording import shortened
+from dcnn_viz.core.wording import shortened
 
 # What Excel saves. Left to guess among all encodings, the detector misreads short files.
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]

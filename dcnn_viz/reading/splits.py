@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from dcnn_viz.core.table import PARTS
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.columns import filled_count, is_text, text_array
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.vocabulary import last_word, plain, words
-from dcnn_viz.reading.wording import counted, quoted
 
 _SPELLINGS = (("train", "training"), ("validation", "valid", "val", "dev"), ("test", "testing"))
 _PART_OF = {spelling: part for part, spellings in zip(PARTS, _SPELLINGS, strict=True) for spelling in spellings}

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError, Remedy
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.columns import GAP_WORDS, as_text, distinct_count, filled_count, is_text
 from dcnn_viz.reading.sheet import Sheet
-from dcnn_viz.reading.wording import counted, quoted
 
 _NO_NUMBER = (*GAP_WORDS, "none", "unknown", "missing", "-", "–", ".")
 _TRUTH = {"true": "1", "false": "0", "wahr": "1", "falsch": "0", "vrai": "1", "faux": "0"}

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from dcnn_viz.core.errors import GraphError, Remedy
+from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.columns import filled_count, holds_numbers, is_counter, is_filled
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.values import read_numbers
@@ -19,7 +20,6 @@ from dcnn_viz.reading.vocabulary import (
     plain,
     words,
 )
-from dcnn_viz.reading.wording import counted, quoted
 
 # Sums and squares of weights up to this stay finite.
 _LARGEST = 1e100

@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.figures.basics import Figure
-from dcnn_viz.learning.run import Run
+from dcnn_viz.learning.results.run import Run
 from dcnn_viz.saving.tables import graph_tables, has_own_split, zip_bytes
 from dcnn_viz.saving.workspace import Workspace
 

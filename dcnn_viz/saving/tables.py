@@ -16,8 +16,8 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import PARTS, Edges, Table
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.run import Run, named
-from dcnn_viz.learning.splits import deal
+from dcnn_viz.learning.results.run import Run, named
+from dcnn_viz.learning.train.split import deal
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.reading.spreadsheet_text import protect

@@ -15,8 +15,7 @@ import numpy as np
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_BYTES
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.learning.memory import training_budget
-from dcnn_viz.learning.run import Run
+from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.archives import unzip
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import (
@@ -34,14 +33,13 @@ from dcnn_viz.saving.view import View
 SUFFIX = ".dcnn"
 MANIFEST = "workspace.json"
 # A run and the graph that it trained on come on top of a graph that may itself be at the limit.
-# A small host allows less.
 MAX_UNPACKED_BYTES = 6 * MAX_BYTES
 
 
 class Part(NamedTuple):
-    """One bundle of a workspace. It changes only when its `subject` does, so it need not be packed twice."""
+    """One bundle of a workspace. It changes only when its `version` does, so it need not be packed twice."""
 
-    subject: object
+    version: object
     bundle: Callable[[], Bundle]
 
 
@@ -59,7 +57,7 @@ class Workspace:
             parts["run"] = Part(run, partial(_run_bundle, run))
             # After an edit, the run still belongs to the graph as it was. Only what differs is stored again.
             trained = _graph_parts(run.graph).items()
-            parts |= {f"trained-{name}": part for name, part in trained if part.subject is not parts[name].subject}
+            parts |= {f"trained-{name}": part for name, part in trained if part.version is not parts[name].version}
         return parts
 
     def to_bytes(self) -> bytes:
@@ -100,7 +98,7 @@ def read_workspace(*sources: Source) -> Workspace:
     with refusing_damage(name, "Save the workspace again."):
         files: dict[str, bytes] = {}
         for source in sources:
-            files |= unzip(source, min(MAX_UNPACKED_BYTES, training_budget()) - sum(map(len, files.values())))
+            files |= unzip(source, MAX_UNPACKED_BYTES - sum(map(len, files.values())))
         manifest = json.loads(files[MANIFEST])
         check_format(manifest["format"], name)
         bundles = {path[:-5]: Bundle(json.loads(data), {}) for path, data in files.items() if path.endswith(".json")}

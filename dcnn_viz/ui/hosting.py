@@ -9,8 +9,8 @@ import time
 import pyarrow as pa
 import streamlit as st
 
-from dcnn_viz.learning.worker import WORKER
-from dcnn_viz.ui.session import Session
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.worker.client import WORKER
 
 WARM_AFTER = 3  # seconds; TensorFlow takes a core while it loads, so the first paint goes first
 SWEEP_EVERY = 5

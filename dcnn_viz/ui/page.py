@@ -10,22 +10,26 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.ui.address import names_a_graph, session_from_url, update_url
-from dcnn_viz.ui.controls import apply_changes, bind, button, progress
-from dcnn_viz.ui.gallery import gallery
-from dcnn_viz.ui.graph_view import Stage, graph_view
+from dcnn_viz.ui.files.opening import open_files
+from dcnn_viz.ui.files.uploads import import_panel
 from dcnn_viz.ui.hosting import start_housekeeping, watch_connection
-from dcnn_viz.ui.keeper import keep
-from dcnn_viz.ui.lessons import lesson_card
-from dcnn_viz.ui.opening import open_files
-from dcnn_viz.ui.session import Session
-from dcnn_viz.ui.sidebar import counts, sidebar
-from dcnn_viz.ui.subject import Subject
-from dcnn_viz.ui.tabs import compare, diffuse, edit, explain, train
-from dcnn_viz.ui.text import as_markdown, say
-from dcnn_viz.ui.top_bar import top_bar
-from dcnn_viz.ui.training import collect_run
-from dcnn_viz.ui.uploads import import_panel
+from dcnn_viz.ui.lessons.lessons import lesson_card
+from dcnn_viz.ui.plot.gallery import gallery
+from dcnn_viz.ui.plot.graph_view import Stage, graph_view
+from dcnn_viz.ui.plot.top_bar import top_bar
+from dcnn_viz.ui.sidebar.sidebar import counts, sidebar
+from dcnn_viz.ui.state.address import names_a_graph, session_from_url, update_url
+from dcnn_viz.ui.state.browser_copy import keep
+from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.compare import tab as compare
+from dcnn_viz.ui.tabs.diffuse import tab as diffuse
+from dcnn_viz.ui.tabs.edit import tab as edit
+from dcnn_viz.ui.tabs.explain import tab as explain
+from dcnn_viz.ui.tabs.train import tab as train
+from dcnn_viz.ui.tabs.train.launch import collect_run
+from dcnn_viz.ui.widgets.controls import apply_changes, bind, button, progress
+from dcnn_viz.ui.widgets.text import as_markdown, say
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
 
@@ -55,13 +59,13 @@ def main(paths: Sequence[str] = ()) -> None:
             import_panel(session)
         tab = _open_tab(session)
     with st.sidebar:
-        counts_slot = sidebar(Subject(session))
-    session.page["frame"] = _frame_subject(session)
+        counts_slot = sidebar(Scene(session))
+    session.page["frame"] = _frame_content(session)
     _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot))
     start_housekeeping()
 
 
-def _frame_subject(session: Session) -> tuple[object, ...]:
+def _frame_content(session: Session) -> tuple[object, ...]:
     """All that the frame shows. While it stays the same, a change reruns the live part alone."""
     graph, now = session.graph, session.now
     options = (available_tasks(graph), bool(graph.nodes.features), graph.edges.features, len(graph.nodes) == 0)
@@ -76,24 +80,24 @@ def _live(session: Session, slots: Slots) -> None:
     apply_changes(session)
     is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
     collect_run(session)
-    if _frame_subject(session) != session.page["frame"]:
+    if _frame_content(session) != session.page["frame"]:
         st.rerun()
-    subject, title = Subject(session), session.view.tab.capitalize()
-    with slots.plot, progress("Working it out…", subject.is_large):
-        subject.prepare()
+    scene, title = Scene(session), session.view.tab.capitalize()
+    with slots.plot, progress("Working it out…", scene.is_large):
+        scene.prepare()
     with slots.top:
-        top_bar(subject)
+        top_bar(scene)
     with slots.panel:
-        if subject.is_empty and title != "Edit":
+        if scene.is_empty and title != "Edit":
             say("The graph is empty. Draw one in the Edit tab, upload one, or choose a sample.", style="info")
-            stage = Stage(subject.labels)
+            stage = Stage(scene.labels)
         else:
-            stage = TABS[title].show(subject)
+            stage = TABS[title].show(scene)
     with slots.plot:
-        graph_view(subject, stage)
-        gallery(subject, stage)
+        graph_view(scene, stage)
+        gallery(scene, stage)
     with slots.counts:
-        counts(subject)
+        counts(scene)
     session.page["paint"] = stage.paint
     update_url(session)
     keep(session, is_busy)

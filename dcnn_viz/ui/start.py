@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dcnn_viz.ui.component import STYLE, component
+from dcnn_viz.ui.widgets.component import STYLE, component
 
 
 def start(paths: Sequence[str]) -> None:

@@ -44,6 +44,8 @@ def dense_K(A, normalization, hops):
     for i, j in itertools.product(range(count), repeat=2):
         if normalization == "random-walk":
             P[i, j] = A[i, j] / A[i].sum() if A[i].any() else i == j
+        elif normalization == "lazy-walk":
+            P[i, j] = ((i == j) + (A[i, j] / A[i].sum() if A[i].any() else i == j)) / 2
         elif normalization == "degree-plus-one":
             P[i, j] = A[i, j] / (A[:, j].sum() + 1)
         else:

@@ -11,14 +11,14 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
-from dcnn_viz.core.picture import picture_of
+from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.paints import label_paint
-from dcnn_viz.learning.jobs import training
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving import exports, tables
+from dcnn_viz.worker.jobs import training
 from tests.graphs import AWKWARD_NAMES, random_graph
 
 IDS = [*AWKWARD_NAMES, "+1", "-2", "@a", *(f"n{row}" for row in range(36))]

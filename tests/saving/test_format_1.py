@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import dcnn_viz as dv
-from dcnn_viz.learning.what_if import what_if
+from dcnn_viz.learning.results.what_if import what_if
 from dcnn_viz.saving.links import open_query
 
 FOLDER = Path(__file__).with_name("format-1")

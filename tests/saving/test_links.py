@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import dcnn_viz as dv
-from dcnn_viz.core.picture import picture_of
 from dcnn_viz.core.settings import Settings
+from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.saving.links import OPENING_SAMPLE, open_query, sample_workspace, share_query, view_query
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace

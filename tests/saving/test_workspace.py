@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import dcnn_viz as dv
 from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.picture import picture_of
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.learning.what_if import what_if
+from dcnn_viz.drawing.picture import picture_of
+from dcnn_viz.learning.results.what_if import what_if
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace

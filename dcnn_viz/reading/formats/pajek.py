@@ -4,9 +4,9 @@ import re
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, MAX_NODES, check_limit
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.columns import is_number
 from dcnn_viz.reading.listing import DIRECTION, WEIGHT, Listing, Records, named_by
-from dcnn_viz.reading.wording import quoted
 
 _TOKEN = re.compile(r'"([^"]*)"|(\S+)')
 _EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")

@@ -4,11 +4,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, check_limit, check_table
+from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.archives import check_size
 from dcnn_viz.reading.columns import NO_TEXT
 from dcnn_viz.reading.sheet import Sheet, unique_names
 from dcnn_viz.reading.sources import Source, parsing
-from dcnn_viz.reading.wording import listed
 
 
 def read_parquet(source: Source) -> Sheet:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.columns import numbered
 from dcnn_viz.reading.delimited import read_cells
 from dcnn_viz.reading.edge_roles import has_reverse
@@ -14,7 +15,6 @@ from dcnn_viz.reading.formats.matrix_market import positions
 from dcnn_viz.reading.listing import ID, SOURCE, TARGET, Listing, prefixed
 from dcnn_viz.reading.sheet import Sheet
 from dcnn_viz.reading.sources import Source, decode
-from dcnn_viz.reading.wording import counted
 
 _EDGES, _INDICATOR = "_A.txt", "_graph_indicator.txt"
 

@@ -10,9 +10,9 @@ from xml.etree.ElementTree import Element
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_CELLS, MAX_DEPTH, MAX_EDGES, MAX_NODES, check_limit
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.listing import DIRECTION, Listing, Records
 from dcnn_viz.reading.sources import parsing
-from dcnn_viz.reading.wording import quoted
 
 # These are emptied once read, which keeps the tree small.
 _RECORDS = ("node", "edge", "key", "attributes")

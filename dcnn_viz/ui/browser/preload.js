@@ -1,7 +1,7 @@
 // Mounted first, so that the browser loads its scripts while Python is still importing its own.
 
 export const plotly = new Promise((onload, onerror) => {
-  const src = new URL("../dcnn_viz.ui.component.plotly/plotly.min.js", import.meta.url);
+  const src = new URL("../dcnn_viz.ui.widgets.component.plotly/plotly.min.js", import.meta.url);
   document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
 });
 

@@ -1,0 +1,1 @@
+"""The DCNN beside baselines, and beside other settings of its own."""

@@ -1,0 +1,1 @@
+"""The network, its NumPy twin, and what enters it."""

@@ -1,0 +1,1 @@
+"""A finished run, in NumPy alone: its scores, explanations and stored form."""

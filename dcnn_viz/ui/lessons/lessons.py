@@ -1,0 +1,92 @@
+"""Guided walks through the live page. Their steps are data, in lessons.toml."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.saving.links import OPENING_SAMPLE, sample_workspace
+from dcnn_viz.saving.view import View
+from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.state.session import Cell, LessonPlace, Session
+from dcnn_viz.ui.state.undo import History, Origin, Snapshot
+from dcnn_viz.ui.tabs.train.launch import is_training, start_training
+from dcnn_viz.ui.widgets.controls import button, choose
+from dcnn_viz.ui.widgets.text import say
+
+POINTER = "outline: 2px dashed #e69f00; outline-offset: 3px; border-radius: 6px;"
+LESSONS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text(encoding="utf-8"))
+
+
+def step_workspace(name: str, step: int) -> Workspace:
+    """The page as a step sets it up."""
+    lesson = LESSONS[name]
+    opening, setup = sample_workspace(lesson["sample"]), lesson["steps"][step]
+    return Workspace(
+        opening.graph, replace(opening.settings, **setup.get("settings", {})), View(**setup.get("view", {}))
+    )
+
+
+def go_to(session: Session, name: str, step: int) -> None:
+    """A run that the visitor trained stays from one step to the next."""
+    lesson, workspace, sample = session.lesson, step_workspace(name, step), LESSONS[name]["sample"]
+    is_continued = lesson is not None and lesson.name == name
+    session.lesson = LessonPlace(name, step, *(lesson[2:] if lesson else (session.now, session.history)))
+    session.history = History()
+    origin = session.now.origin if is_continued else Origin(workspace.graph, sample)
+    session.show(Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
+    cell = LESSONS[name]["steps"][step].get("cell")
+    session.cell = Cell(*cell) if cell else None
+    if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
+        start_training(session, stay=True)
+    session.page["has seen a lesson"] = True
+
+
+def follow_link(session: Session, query: Mapping[str, str]) -> None:
+    if "lesson" not in query:
+        return
+    if query["lesson"] not in LESSONS:
+        raise GraphError(f'There is no lesson "{query["lesson"][:40]}". Choose one in the sidebar.')
+    steps = [str(step + 1) for step in range(len(LESSONS[query["lesson"]]["steps"]))]
+    go_to(session, query["lesson"], steps.index(query["step"]) if query.get("step") in steps else 0)
+
+
+def lesson_query(session: Session) -> dict[str, str]:
+    return {"lesson": session.lesson.name, "step": str(session.lesson.step + 1)} if session.lesson else {}
+
+
+def lesson_menu(session: Session) -> None:
+    titles = {name: f"{number}. {lesson['title']}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)}
+    with st.container(gap="xsmall"):
+        current = session.lesson.name if session.lesson else None
+        start = partial(go_to, session, step=0)
+        choose(session, st.selectbox, "lesson", "Lesson", titles, current, start, placeholder="Take a guided walk")
+        if session.now.sample == OPENING_SAMPLE and not session.page.get("has seen a lesson"):
+            first = partial(start, next(iter(LESSONS)))
+            button(session, "New here? Start lesson 1", first, type="primary", size="small", width="stretch")
+
+
+def lesson_card(session: Session) -> None:
+    if session.lesson is None:
+        return
+    name, step = session.lesson[:2]
+    title, steps = LESSONS[name]["title"], LESSONS[name]["steps"]
+    later = list(LESSONS)[list(LESSONS).index(name) + 1 :]
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson-card"):
+        say(
+            "<b>{}</b> <small>step {} of {}</small><br>{} <b>Try it:</b> {}",
+            *(title, step + 1, len(steps), steps[step]["text"], steps[step]["action"]),
+        )
+        button(session, "Back", partial(go_to, session, name, step - 1), disabled=step == 0, key="lesson-back")
+        if step + 1 < len(steps) or later:
+            label, place = ("Next", (name, step + 1)) if step + 1 < len(steps) else ("Next lesson", (later[0], 0))
+            button(session, label, partial(go_to, session, *place), type="primary", key="lesson-next")
+        button(
+            session, "Leave", session.leave_lesson, type="tertiary", help="Back to your own graph.", key="lesson-leave"
+        )
+    st.html(f"<style>{steps[step]['points_at']} {{ {POINTER} }}</style>")

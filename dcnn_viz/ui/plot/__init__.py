@@ -1,0 +1,1 @@
+"""The plot of the graph, and the controls above it."""

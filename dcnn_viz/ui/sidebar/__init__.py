@@ -1,0 +1,1 @@
+"""The sidebar: which graph, how it diffuses, and taking work away."""

@@ -1,0 +1,116 @@
+"""The sidebar: which graph, what it holds, and how it diffuses."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.operators import OPERATORS
+from dcnn_viz.core.tasks import available_tasks
+from dcnn_viz.core.wording import counted
+from dcnn_viz.reading.samples import SAMPLES
+from dcnn_viz.ui.files.uploads import import_summary, paste_box, upload_error, uploader
+from dcnn_viz.ui.lessons.lessons import lesson_menu
+from dcnn_viz.ui.plot.graph_view import AUGMENTED_UP_TO
+from dcnn_viz.ui.sidebar.share_save_export import share_save_export
+from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.edit.tab import start_empty
+from dcnn_viz.ui.widgets.controls import bind, button, choose
+from dcnn_viz.ui.widgets.setting_controls import setting
+from dcnn_viz.ui.widgets.text import Html, fill, join, say
+
+
+def sidebar(scene: Scene) -> DeltaGenerator:
+    """Returns the place for `counts`, which change with every edit."""
+    session = scene.session
+    say("<h1>dcnn-viz</h1>See diffusion on a graph. Train on it.", style="brand")
+    share_save_export(scene)
+    lesson_menu(session)
+    titles = {name: sample.title for name, sample in SAMPLES.items()}
+    choose(
+        session,
+        st.selectbox,
+        "sample",
+        "Sample",
+        titles,
+        session.now.sample,
+        session.load_sample,
+        placeholder="Choose a sample",
+    )
+    with st.container(gap="xsmall"):
+        _describe(session)
+        counts_slot = st.container()
+        import_summary(session)
+    with st.container(gap=None):
+        uploader(session)
+        with st.container(horizontal=True):
+            paste_box(session)
+            button(session, "Draw one", lambda: start_empty(session), type="tertiary", size="small")
+        upload_error(session)
+    with st.container(key="normalization-box", gap="xsmall"):
+        setting(session, "normalization", st.selectbox, {name: each.title for name, each in OPERATORS.items()})
+        operator = OPERATORS[session.settings.normalization]
+        formula, meaning = Html(operator.formula), operator.meaning
+        say(
+            "<b>{}</b><br>A[i,j] is the weight of the edge i → j, and P is one hop. {}", formula, meaning, style="small"
+        )
+    with st.container():
+        _task_options(scene)
+    return counts_slot
+
+
+def _describe(session: Session) -> None:
+    if name := session.now.sample:
+        sample = SAMPLES[name]
+        say("{} <span>{}</span>", sample.look_for, sample.credit and f"Data: {sample.credit}", style="about")
+
+
+def counts(scene: Scene) -> None:
+    graph, task, now = scene.session.graph, scene.task, scene.session.now
+    parts = [] if graph.members is None else [counted(len(graph.members), "graph")]
+    parts.append(counted(len(graph.nodes), "node"))
+    parts.append(counted(graph.edge_count, "directed edge" if graph.directed else "edge"))
+    if not scene.is_empty:
+        parts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
+        parts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
+    is_edited = graph is not now.origin.graph and len(now.origin.graph.nodes) > 0
+    title = "" if now.sample else graph.title + " (edited)" * is_edited
+    say("{}<p>{}</p>", title, join([fill("<i>{}</i>", part) for part in parts], " · "), style="about")
+
+
+def _task_options(scene: Scene) -> None:
+    session, task, graph = scene.session, scene.task, scene.session.graph
+    if len(tasks := available_tasks(graph)) > 1:
+        setting(
+            session, "task", captions={kind: f"{kind.capitalize()}s" for kind in tasks}, value=task.kind, size="small"
+        )
+    if task.kind == "graph":
+        setting(session, "pooling", size="small")
+    if task.augmented and (graph.members is not None or len(graph.edges) <= AUGMENTED_UP_TO):
+        is_on = session.choices.get("edges as nodes", False)
+        key = bind(session, "edges-as-nodes", is_on, lambda value: session.choices.update({"edges as nodes": value}))
+        meaning = "Each edge becomes a node that is tied to its two ends, and diffusion runs on that larger graph."
+        st.toggle("Draw edges as nodes", is_on, key=key, help=meaning)
+
+    def switch(group: str, _: bool) -> None:
+        session.set(structure=tuple(set(task.structure) ^ {group}))
+
+    more = st.expander("More features", on_change="rerun", key="more-features", type="compact")
+    if not more.open:
+        return
+    with more:
+        if graph.edges.features and task.kind != "edge":
+            setting(session, "edge_features")
+        say("Structural features are worked out from the edges alone.", style="small")
+        for name, group in STRUCTURAL.items():
+            is_on = name in task.structure
+            is_last = is_on and len(task.blocks) == 1
+            st.checkbox(
+                group.label,
+                is_on,
+                key=bind(session, name, is_on, partial(switch, name)),
+                help=group.meaning,
+                disabled=is_last,
+            )

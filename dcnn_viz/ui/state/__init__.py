@@ -1,0 +1,1 @@
+"""All that one visitor has, and where it is kept."""

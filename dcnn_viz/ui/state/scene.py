@@ -1,0 +1,206 @@
+"""What every tab starts from: the task, the selection, the picture and the run, worked out once for each rerun."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dcnn_viz.core.diffusion import Diffusion
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.drawing.picture import Picture, is_drawn_whole, picture_of
+from dcnn_viz.figures.colours import class_colours
+from dcnn_viz.figures.paints import Classes, as_frame, label_paint, prediction_paint
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.what_if import WhatIf, what_if
+from dcnn_viz.ui.state.session import Session
+
+
+def same_content(one: Graph, other: Graph) -> bool:
+    return one.tables == other.tables or one.fingerprint == other.fingerprint
+
+
+def first_match(text: str, names: pd.Index, what: str) -> int:
+    """The first name that is the text, or else contains it, in any letter case."""
+    names, wanted = names.str.lower(), text.strip().lower()
+    for matches in (names == wanted, names.str.contains(wanted, regex=False)):
+        if matches.any():
+            return int(matches.argmax())
+    raise GraphError(f'No {what} has "{text}" in its name.')
+
+
+@dataclass(eq=False)
+class Scene:
+    session: Session
+
+    @cached_property
+    def diffusion(self) -> Diffusion:
+        graph, settings = self.session.graph, self.session.settings
+        return self.session.memo("diffusion", (graph, settings), lambda: Diffusion.of(graph, settings))
+
+    @cached_property
+    def task(self) -> Task:
+        """Names and rows do not depend on the hops, and are slow to list for many edges, so they outlive them."""
+        graph, settings = self.session.graph, self.session.settings
+        key = (graph, settings.task, settings.edge_features, settings.structure, settings.pooling)
+        return self.session.memo("task", key, lambda: self.diffusion.task)
+
+    @property
+    def is_empty(self) -> bool:
+        return len(self.session.graph.nodes) == 0
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.session.graph.nodes) + len(self.session.graph.edges) > 20_000
+
+    def prepare(self) -> None:
+        """Do the slow work before anything is sent. Elements that trickle in make the browser render many times."""
+        _ = self.picture, self.task.feature_names
+        if self.session.view.tab != "diffuse":
+            _ = self.predictions
+        elif not self.is_empty:
+            _ = self.K, self.PX
+
+    def row_of(self, row_id: str | None) -> int | None:
+        return self.task.row_ids.get_loc(row_id) if row_id in self.task.row_ids else None
+
+    def find(self, text: str) -> int:
+        """The row with this id, or else with a matching name."""
+        row = self.row_of(text.strip())
+        return first_match(text, self.task.row_names, "node") if row is None else row
+
+    def open_member(self, member: int) -> None:
+        """Select the first example inside one graph of a collection."""
+        graph = self.session.graph
+        inside = np.asarray(graph.membership == member)
+        rows = np.flatnonzero(inside)
+        if self.task.kind == "edge":
+            rows = np.append(len(graph.nodes) + np.flatnonzero(inside[graph.edges.ends[:, 0]]), rows)
+        if len(rows):
+            self.session.select(self.task.row_ids[rows[0]])
+
+    @cached_property
+    def row(self) -> int:
+        """The selected row of the task. Until the visitor chooses, a well-connected one, and -1 on an empty graph."""
+        chosen, graph = self.row_of(self.session.view.node), self.session.graph
+        if chosen is not None or self.is_empty:
+            return -1 if chosen is None else chosen
+        if self.task.kind == "edge" and len(graph.edges):
+            return len(graph.nodes)
+        degrees = np.diff(graph.adjacency.indptr)
+        return int((degrees if graph.membership is None else degrees * (graph.membership == 0)).argmax())
+
+    @property
+    def row_id(self) -> str:
+        return self.task.row_ids[self.row]
+
+    @property
+    def node_row(self) -> int:
+        """The selected node, or the source of the selected edge."""
+        graph = self.session.graph
+        return self.row if self.row < len(graph.nodes) else int(graph.edges.ends[self.row - len(graph.nodes), 0])
+
+    def called(self, row: int) -> str:
+        return f"{'node' if row < len(self.session.graph.nodes) else 'edge'} {self.task.row_names[row]}"
+
+    @cached_property
+    def feature(self) -> str:
+        """The selected feature. Until the visitor chooses, the one that most nodes have."""
+        names, chosen, nodes = self.task.feature_names, self.session.view.feature, self.session.graph.nodes
+        if chosen in names:
+            return str(chosen)
+        if not nodes.features or self.is_empty:
+            return names[0]
+        return names[nodes.remember("commonest", lambda: (nodes.encoded.values != 0).sum(axis=0).argmax())]
+
+    @cached_property
+    def scope(self) -> np.ndarray:
+        """The rows that the heatmaps range over: all, or those of the open member of a collection."""
+        graph = self.session.graph
+        if graph.membership is None or self.is_empty:
+            return np.arange(self.task.row_count)
+        inside = graph.membership == graph.membership[self.node_row]
+        return np.flatnonzero(np.append(inside, inside[graph.edges.ends[:, 0]]) if self.task.augmented else inside)
+
+    @cached_property
+    def centre(self) -> int:
+        """The node that the picture is built around. While editing, selecting a drawn node does not move it."""
+        graph, choices = self.session.graph, self.session.choices
+        if is_drawn_whole(graph) or self.is_empty:
+            return 0
+        centre, picture = choices.get("picture", (0, None))
+        is_drawn = picture is not None and picture.graph is graph and picture.place_of_row[self.node_row] >= 0
+        is_whole_member = is_drawn and graph.members is not None and len(picture.items) >= len(self.scope)
+        return centre if is_whole_member or (is_drawn and self.session.view.tab == "edit") else self.node_row
+
+    @cached_property
+    def picture(self) -> Picture:
+        key = (self.session.graph, self.centre, self.task.augmented)
+        picture = self.session.memo("picture", key, lambda: picture_of(*key))
+        self.session.choices["picture"] = self.centre, picture
+        return picture
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        trained = self.session.run.classes if self.session.run else ()
+        return class_colours(list(dict.fromkeys([*self.session.view.class_order, *self.task.table.classes, *trained])))
+
+    @cached_property
+    def K(self) -> np.ndarray:
+        def compute() -> np.ndarray:
+            return self.diffusion.kernel_from((np.arange(self.task.row_count) == self.row).astype(float))
+
+        return self.session.memo("K", (self.diffusion, self.row), compute)
+
+    @cached_property
+    def PX(self) -> np.ndarray:
+        return self.session.memo("PX", (self.diffusion, self.feature), lambda: self.diffusion.feature(self.feature))
+
+    @cached_property
+    def is_edited_since_run(self) -> bool:
+        return self.session.run is not None and not same_content(self.session.run.graph, self.session.graph)
+
+    @cached_property
+    def what_if(self) -> WhatIf | str | None:
+        """The run's view of the edited graph, or the reason why it has none. None if nothing was edited."""
+        run, graph = self.session.run, self.session.graph
+        if run is None:
+            return None
+        if (run.task.kind, run.task.augmented) != (self.task.kind, self.task.augmented):
+            return "The run was trained for another task. Retrain to go on."
+
+        def compute() -> WhatIf | str:
+            try:
+                return what_if(run, graph)
+            except GraphError as error:
+                return str(error)
+
+        return self.session.memo("what if", (run, graph.tables), compute) if self.is_edited_since_run else None
+
+    @property
+    def run(self) -> Run | None:
+        """The trained weights on the graph as it is now, if they apply to it."""
+        if isinstance(self.what_if, WhatIf):
+            return self.what_if.run
+        return None if self.what_if else self.session.run
+
+    @cached_property
+    def labels(self) -> Classes:
+        key = (self.picture, self.task.kind, self.colours)
+        return self.session.memo("labels", key, lambda: label_paint(self.task, self.picture.items, self.colours))
+
+    @cached_property
+    def predictions(self) -> Classes:
+        """Predicted classes where a run applies, and else the labels."""
+        if self.run is None:
+            return self.labels
+        return self.session.memo(
+            "predictions", (self.picture, self.run), lambda: self.predictions_of(self.picture.items)
+        )
+
+    def predictions_of(self, rows: np.ndarray) -> Classes:
+        run = self.run
+        assert run is not None
+        return prediction_paint(self.task, rows, self.colours, run.classes, as_frame(run.probabilities), run.parts)

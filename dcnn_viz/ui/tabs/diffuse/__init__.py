@@ -1,0 +1,1 @@
+"""The Diffuse tab."""

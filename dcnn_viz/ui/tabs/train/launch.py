@@ -1,0 +1,95 @@
+"""Starting a training job, taking in its result, and telling when a run is out of date."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dcnn_viz.core.settings import RULES
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.train.split import Split
+from dcnn_viz.ui.state.scene import Scene, same_content
+from dcnn_viz.ui.state.session import Notice, Session
+from dcnn_viz.ui.widgets.controls import button
+from dcnn_viz.ui.widgets.text import say
+from dcnn_viz.worker import jobs
+from dcnn_viz.worker.budget import memory_obstacle
+from dcnn_viz.worker.client import WORKER
+
+FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
+
+
+def why_not_train(scene: Scene) -> str | None:
+    """What stands in the way, in the data or on this host."""
+    return jobs.training_obstacle(scene.diffusion.task) or memory_obstacle(scene.diffusion.task) or WORKER.obstacle()
+
+
+def start_training(session: Session, stay: bool = False) -> None:
+    """It opens the Train tab, unless asked to `stay`."""
+    job = session.work.start("train", jobs.training, session.graph, session.settings, _kept_split(session))
+    session.notice = None
+    if stay:
+        return
+    session.look(tab="train")
+    if WORKER.ready:
+        job.wait(FIRST_FRAME_WAIT, updates=1)
+
+
+def _kept_split(session: Session) -> Split:
+    """Examples keep their parts from run to run, so that painting a label reshuffles nothing."""
+    run = session.run
+    if run is None or {"seed", "train_share", "task"} & session.settings.changed(run.settings).keys():
+        return None
+    # A table's own split column decides, edited or not.
+    return None if run.task.table.split else run.split
+
+
+def collect_run(session: Session) -> None:
+    """A failed job leaves the last run in place."""
+    work = session.work
+    order = work.orders.get("train")
+    if order is None or not order.job.done or work.collected == order.token:
+        return
+    if order.job.error:
+        session.notice = Notice(order.job.error)
+        work.cancel("train")
+        return
+    run: Run = order.job.result
+    session.change(run=run)
+    work.collected = order.token
+    order.job.updates.clear()
+    right, total = run.score("validation")
+    described = {"graph": run.graph.title + ("" if same_content(run.graph, session.now.origin.graph) else " (edited)")}
+    described |= {name: getattr(run.settings, name) for name in ("hops", "normalization", "recipe", "seed")}
+    work.runs.appendleft(described | {"validation": right / total if total else None, "test": run.test_accuracy})
+
+
+def is_training(session: Session) -> bool:
+    order = session.work.orders.get("train")
+    return order is not None and order.token != session.work.collected
+
+
+def stale_notice(scene: Scene, offer_retraining: bool = True) -> None:
+    """Say how the run differs from what the controls show."""
+    session, run = scene.session, scene.session.run
+    if run is None or is_training(session):
+        return
+    changed = session.settings.changed(replace(run.settings, task=session.settings.task))
+    reasons = [scene.what_if] if isinstance(scene.what_if, str) else []
+    if scene.is_edited_since_run and not reasons:
+        reasons.append("The graph was edited: you see the old weights on the new graph.")
+    if changed:
+        was = (f"{RULES[name].label.lower()} {_worded(getattr(run.settings, name))}" for name in changed)
+        reasons.append(f"It was trained with {', '.join(was)}.")
+    if reasons:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say("<b>This result is stale.</b> {}", " ".join(reasons), style="warning")
+            if offer_retraining:
+                button(session, "Retrain", lambda: start_training(session), key="retrain")
+
+
+def _worded(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return " + ".join(value) or "off"
+    return "automatic" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,39 @@
+"""Plotly figures on the page. st.plotly_chart would remount on each change, and cannot report a heatmap click."""
+
+import re
+from collections.abc import Callable
+from html import unescape
+from typing import Any
+
+from dcnn_viz.figures.basics import Figure
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.widgets.bridge import Parcel, mount
+from dcnn_viz.ui.widgets.text import Html
+
+HEADING = "<b>{}</b> {} <small>{}</small>"  # the title, what it means, and a remark
+
+
+def chart(
+    session: Session,
+    key: str,
+    heading: Html,
+    figure: Figure,
+    *,
+    on_click: Callable[[int, int], None] | None = None,
+    outlined: tuple[int, int] | None = None,
+    film: dict[str, Any] | None = None,
+) -> None:
+    """`on_click` gets a cell's row and column, and `outlined` is one. A `film` changes the figure with the playhead."""
+    if outlined:
+        row, column = outlined
+        box = {"type": "rect", "x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        figure = figure | {"layout": figure["layout"] | {"shapes": [box | {"line": {"width": 2.5}}]}}
+    content = {
+        "heading": heading,
+        "description": unescape(re.sub("<[^>]*>", "", heading)),
+        "figure": figure,
+        "film": film,
+        "clickable": on_click is not None,
+    }
+    handlers = {"click": lambda row, column: on_click(row, column)} if on_click else {}
+    mount(session, "chart", key, {}, {"content": Parcel(content, lambda: content)}, handlers)

@@ -1,0 +1,1 @@
+"""What a shared host adds to the library: a process that trains, and a budget of memory."""

@@ -1,0 +1,58 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from dcnn_viz.core.features import spectrum, structure
+from dcnn_viz.core.features.structure import STRUCTURAL, structural_values
+from tests.graphs import random_graph
+from tests.learning.graphs import labelled, planted
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_counts_equal_those_of_networkx(directed, monkeypatch):
+    monkeypatch.setattr(structure, "PRODUCT_CELLS", 20)  # several steps
+    edges = random_graph(0, nodes=30, edges=70, directed=directed).edges
+    G = nx.empty_graph(30)
+    G.add_edges_from(edges.ends.tolist())
+    degrees = np.array([len(G[node]) for node in G])
+    expected = {
+        "degree": np.log1p(degrees),
+        "triangles": np.log1p([nx.triangles(G, node) for node in G]),
+        "size": np.log([len(nx.node_connected_component(G, node)) for node in G]),
+    }
+    assert expected["triangles"].any()
+    for group, values in expected.items():
+        np.testing.assert_allclose(structural_values(edges, group)[:, 0], values, atol=1e-6)
+    np.testing.assert_array_equal(structural_values(edges, "degree-bins").argmax(axis=1), degrees.clip(max=6))
+
+
+def test_the_bounded_solver_agrees_with_the_exact_one(monkeypatch):
+    A = planted(600).adjacency
+    bounded = spectrum.spectral_coordinates(A, 3)
+    monkeypatch.setattr(spectrum, "EXACT_UP_TO", 600)
+    exact = spectrum.spectral_coordinates(A, 3)
+    np.testing.assert_allclose(bounded @ bounded.T, exact @ exact.T, atol=0.02)  # equal up to a rotation
+
+
+SHAPES = {
+    "empty": nx.empty_graph(0),
+    "one node": nx.empty_graph(1),
+    "no edges": nx.empty_graph(500),
+    "one edge among many nodes": nx.compose(nx.empty_graph(500), nx.path_graph(2)),
+    "pair": nx.path_graph(2),
+    "long path": nx.path_graph(5000),
+    "star": nx.star_graph(2000),
+    "complete": nx.complete_graph(410),
+    "small parts": nx.caveman_graph(300, 3),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_values_are_finite_repeatable_and_named(shape):
+    G = SHAPES[shape]
+    edges = labelled(list(G.edges), [None] * len(G)).edges
+    for group in STRUCTURAL.values():
+        values = group.values(edges)
+        assert values.shape == (len(G), len(group.names(edges)))
+        assert np.isfinite(values).all()
+        np.testing.assert_array_equal(values, group.values(edges))

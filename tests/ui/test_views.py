@@ -1,0 +1,109 @@
+"""Every tab on every kind of graph, without a browser."""
+
+from dataclasses import replace
+
+import networkx as nx
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import dcnn_viz as dv
+from dcnn_viz.core import editing
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.paths import APP_ROOT
+from dcnn_viz.reading.samples import SAMPLES
+from dcnn_viz.saving.links import sample_workspace
+from dcnn_viz.saving.view import OPTIONS
+from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.lessons.lessons import LESSONS
+from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Cell
+from dcnn_viz.worker.client import WORKER
+from dcnn_viz.worker.jobs import training_obstacle
+from tests.graphs import AWKWARD_NAMES, random_graph
+
+OTHERS = {
+    "empty": Graph.empty,
+    "one node": lambda: editing.add_node(Graph.empty(), "a"),
+    "no edges": lambda: random_graph(0, edges=0),
+    "awkward": lambda: random_graph(0, directed=True, ids=AWKWARD_NAMES),
+    "unlabelled": lambda: dv.from_networkx(nx.barabasi_albert_graph(200, 2, seed=0)),
+    "large": lambda: random_graph(0, 12_000, 30_000),
+}
+
+
+@pytest.fixture(autouse=True)
+def no_worker(monkeypatch):
+    monkeypatch.setattr(WORKER, "warm", lambda: None)
+
+
+def opened(**query):
+    app = AppTest.from_file(APP_ROOT / "app.py", default_timeout=120)
+    app.query_params.update(query)
+    return rerun(app)
+
+
+def rerun(app):
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def words(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize("name", [*SAMPLES, *OTHERS])
+def test_every_view_draws(name):
+    app = opened()
+    session = app.session_state["session"]
+    session.load(sample_workspace(name) if name in SAMPLES else Workspace(OTHERS[name]()))
+    for task in {Scene(session).task.kind, *(["edge"] if session.graph.edges.label else [])}:
+        session.set(task=task)
+        views = [{"panel": "features"}, *({"panel": "matrices", "matrix": matrix} for matrix in OPTIONS["matrix"])]
+        for view in [*views, {"panel": "kernel", "colour": "feature"}, *({"tab": tab} for tab in OPTIONS["tab"])]:
+            session.look(**{"tab": "diffuse"} | view)
+            rerun(app)
+        if not Scene(session).is_empty and not training_obstacle(Scene(session).task):
+            session.change(run=dv.train(session.graph, **vars(replace(session.settings, epochs=2))))
+            session.edit(editing.remove_nodes(session.graph, session.graph.node_ids[:1]))
+            for tab in OPTIONS["tab"][1:]:
+                session.look(tab=tab)
+                assert tab == "compare" or "stale" in words(rerun(app))
+
+
+def test_the_worked_example_shows_its_arithmetic():
+    assert "PX[1,1,0] = ⅓·2 + ¼·5 + ½·9 = 6.4167" in words(opened())
+
+
+@pytest.mark.parametrize(
+    ("cell", "normalization", "equation"),
+    [
+        (Cell("K", 2, "1", "1"), "degree-plus-one", "K[1,2,1] = ½·¼ + ⅓·¼ + ¼·¼ = 0.2708"),
+        (Cell("K", 1, "1", "2"), "random-walk", "K[1,1,2] = 0"),
+        (Cell("P", 1, "1", "4"), "degree-plus-one", "P[1,4] = 1 / (1 + 1) = 0.5"),
+        (Cell("P", 1, "1", "4"), "random-walk", "P[1,4] = 1 / 3 = 0.3333"),
+        (Cell("P", 1, "1", "4"), "symmetric", "P[1,4] = 1 / √(4·2) = 0.3536"),
+    ],
+)
+def test_a_cell_opens(cell, normalization, equation):
+    app = opened(normalization=normalization)
+    app.session_state["session"].cell = cell
+    assert equation in words(rerun(app))
+
+
+def test_without_labels_train_says_how_to_add_some():
+    assert "Paint or type labels in the Edit tab" in words(opened(sample="path", tab="train"))
+
+
+def test_without_memory_for_tensorflow_train_says_why(monkeypatch):
+    WORKER.stop()
+    monkeypatch.setenv("DCNN_VIZ_MEMORY_MB", "300")
+    app = opened(tab="train")
+    assert "Diffusion still works" in words(app)
+    assert app.button(key="train").disabled
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_lesson_step_has_a_link(name):
+    for number, step in enumerate(LESSONS[name]["steps"], 1):
+        assert step["action"][:12] in words(opened(lesson=name, step=str(number)))
