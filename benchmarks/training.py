@@ -1,66 +1,103 @@
-"""Time training and P·X on Cora beside PyTorch Geometric: python -m benchmarks.training"""
+"""Time training beside PyTorch Geometric, on the same splits and with early stopping on both sides.
 
-from collections.abc import Callable
+python -m benchmarks.training DATA_FOLDER --real-files FILES_FOLDER [--earlier CHECKOUT] [--only PART ...]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from statistics import fmean, geometric_mean
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
-import torch
-from torch_geometric.data import Data
-from torch_geometric.nn import GCNConv, SGConv
-from torch_geometric.transforms import SIGN, NormalizeFeatures
+from torch_geometric.transforms import SIGN
 
 import dcnn_viz as dv
+from benchmarks import published
+from benchmarks.graphs import write_graph
 from benchmarks.timing import Row, best_of, print_rows
+from benchmarks.torch_peers import PEERS, peer_data, train_peer
 from dcnn_viz.core.features.columns import dense
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.learning.train.split import TEST, TRAIN, VALIDATION
 
+SEEDS = range(3)  # when a run stops depends on its seed
+LARGE = 100_000
 
-class GCN(torch.nn.Module):
-    """Kipf and Welling's two layers. Most of its time goes to the dropout on its input, so that can be left out."""
-
-    def __init__(self, features: int, classes: int, input_dropout: float) -> None:
-        super().__init__()
-        self.first, self.second = GCNConv(features, 16, cached=True), GCNConv(16, classes, cached=True)
-        self.input_dropout, self.dropout = torch.nn.Dropout(input_dropout), torch.nn.Dropout(0.5)
-
-    def forward(self, x: torch.Tensor, edge_index: torch.Tensor) -> torch.Tensor:
-        hidden = self.first(self.input_dropout(x), edge_index).relu()
-        return self.second(self.dropout(hidden), edge_index)
+TIME_ONE_RUN = """
+import sys, time
+import dcnn_viz as dv
+dv.train(dv.sample("karate"))
+graph = dv.read_graph(sys.argv[1], nodes=sys.argv[2])
+start = time.perf_counter()
+run = dv.train(graph)
+print(time.perf_counter() - start, run.test_accuracy)
+"""
 
 
 def uncached(graph: Graph) -> Graph:
-    """A copy that has yet to work out its X, A and P, so that they count in each timing."""
+    """A copy that has yet to work out its X, A, P and structural features, so that they count in each timing."""
     return replace(graph, nodes=replace(graph.nodes), edges=replace(graph.edges))
 
 
-def peer_data(graph: Graph, parts: np.ndarray) -> Data:
-    return Data(
-        x=torch.tensor(dense(graph.nodes.encoded.values), dtype=torch.float32),
-        edge_index=torch.tensor(np.stack(graph.adjacency.nonzero()), dtype=torch.long),
-        y=torch.tensor(graph.nodes.class_codes),
-        parts=torch.tensor(parts),
-    )
+def over_seeds(job: Callable[[int], Any]) -> tuple[float, list[Any]]:
+    """The mean time of one call for each seed, and what the calls return."""
+    results: list[Any] = []
+    return best_of(lambda: results.extend(map(job, SEEDS)), repeats=1) / len(SEEDS), results
 
 
-def train_peer(data: Data, build: Callable[[], torch.nn.Module], epochs: int, rate: float, decay: float) -> float:
-    """Full-batch Adam with validation after each epoch. Returns test accuracy at the best validation epoch."""
-    torch.manual_seed(0)
-    model = build()
-    optimizer = torch.optim.Adam(model.parameters(), lr=rate, weight_decay=decay)
-    train, validation, test = (data.parts == part for part in (TRAIN, VALIDATION, TEST))
-    accuracies = []
-    for _ in range(epochs):
-        model.train()
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(model(data.x, data.edge_index)[train], data.y[train]).backward()
-        optimizer.step()
-        model.eval()
-        with torch.no_grad():
-            right = (model(data.x, data.edge_index).argmax(dim=1) == data.y).float()
-        accuracies.append((right[validation].mean().item(), right[test].mean().item()))
-    return max(accuracies, key=lambda pair: pair[0])[1]
+def beside_peers(name: str, graph: Graph) -> Iterator[Row]:
+    seconds, runs = over_seeds(lambda seed: dv.train(uncached(graph), seed=seed))
+    job = f"`dv.train` on {name} (accuracy {fmean(run.test_accuracy for run in runs):.3f})"
+    data = [peer_data(graph, run.parts) for run in runs]
+    for peer_name, peer in PEERS.items():
+        peer_seconds, accuracies = over_seeds(lambda seed, peer=peer: train_peer(peer, data[seed], seed))
+        yield Row(job, seconds, f"{peer_name} (accuracy {fmean(accuracies):.3f})", peer_seconds, "none")
+
+
+def peers(options: argparse.Namespace) -> Iterator[Row]:
+    graphs = {"Cora": dv.sample("cora")}
+    if options.data:
+        graphs |= {name: published.heterophilous(options.data, name) for name in ("chameleon_filtered", "minesweeper")}
+        graphs["Twitch PTBR"] = published.twitch(options.data)
+    if options.real_files:
+        graphs["lastfm-asia"] = published.lastfm(options.real_files)
+    first = dv.train(graphs["Cora"])  # neither side's time holds what its library does only once
+    for peer in PEERS.values():
+        train_peer(peer, peer_data(first.graph, first.parts), seed=0)
+    rows = []
+    for name, graph in graphs.items():
+        rows.append(list(beside_peers(name, graph)))
+        yield from rows[-1]
+    if len(graphs) > 1:
+        for peer_name, beside in zip(PEERS, zip(*rows, strict=True), strict=True):
+            ours, theirs = geometric_mean(r.seconds for r in beside), geometric_mean(r.peer_seconds for r in beside)
+            job = f"`dv.train`, geometric mean over these {len(graphs)} graphs"
+            yield Row(job, ours, peer_name, theirs, "2x faster" if peer_name == "GCN" else "none")
+
+
+def timed_in(checkout: Path, files: Sequence[Path]) -> tuple[float, float]:
+    """The seconds and the test accuracy of one run by the code of a checkout."""
+    command = [sys.executable, "-P", "-c", TIME_ONE_RUN, *files]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(checkout)})
+    seconds, accuracy = map(float, output.split())
+    return seconds, accuracy
+
+
+def featureless(options: argparse.Namespace) -> Iterator[Row]:
+    if options.earlier is None:
+        return
+    with TemporaryDirectory() as folder:
+        files = write_graph(Path(folder), "featureless", LARGE)
+        seconds, accuracy = timed_in(Path(__file__).parents[1], files)
+        earlier_seconds, earlier_accuracy = timed_in(options.earlier, files)
+    job = f"`dv.train` on {LARGE:,} nodes without features (accuracy {accuracy:.3f})"
+    yield Row(job, seconds, f"the earlier release (accuracy {earlier_accuracy:.3f})", earlier_seconds, "2x faster")
 
 
 def dense_kernel_features(graph: Graph) -> np.ndarray:
@@ -70,35 +107,42 @@ def dense_kernel_features(graph: Graph) -> np.ndarray:
     return K @ dense(graph.nodes.encoded.values)
 
 
-def measure() -> list[Row]:
-    import dcnn_viz.learning.train.descent  # noqa: F401  (loading TensorFlow is not what is timed)
-
+def diffusing(_: argparse.Namespace) -> Iterator[Row]:
     cora = dv.sample("cora")
-    first_call = best_of(lambda: dv.train(uncached(cora)), repeats=1)
-    repeat_call = best_of(lambda: dv.train(uncached(cora)), repeats=5)
-    run = dv.train(cora)
-    data, sizes = peer_data(cora, run.parts), (len(run.feature_names), len(run.classes))
-    normalized = NormalizeFeatures()(data)
-
-    def beside(name: str, target: str, train: Callable[[], float], repeats: int) -> Row:
-        accuracies: list[float] = []
-        seconds = best_of(lambda: accuracies.append(train()), repeats)
-        job = f"`dv.train` on Cora (accuracy {run.test_accuracy:.3f})"
-        return Row(job, repeat_call, f"{name} (accuracy {accuracies[0]:.3f})", seconds, target)
-
-    sgc = partial(train_peer, data, partial(SGConv, *sizes, K=2, cached=True), 100, 0.2, 0.005)
-    gcn, lean_gcn = (partial(train_peer, normalized, partial(GCN, *sizes, p), 200, 0.01, 0.0005) for p in (0.5, 0))
-    beside_sgc = beside("SGConv, 100 epochs", "2x faster", sgc, repeats=5)
+    sign = partial(SIGN(2), peer_data(cora, np.zeros(len(cora.nodes))))
     job, seconds = "All of P·X on Cora", best_of(lambda: dv.Diffusion(cora).features(), repeats=10)
-    return [
-        beside_sgc,
-        beside_sgc._replace(job="The first `dv.train`, which traces its step", seconds=first_call, target="none"),
-        beside("GCN, 200 epochs", "30x faster", gcn, repeats=1),
-        beside("GCN without input dropout", "none", lean_gcn, repeats=2),
-        Row(job, seconds, "dense K times X", best_of(lambda: dense_kernel_features(cora)), "40x faster"),
-        Row(job, seconds, "SIGN, in float32", best_of(lambda: SIGN(2)(data), repeats=10), "none"),
-    ]
+    yield Row(job, seconds, "dense K times X", best_of(lambda: dense_kernel_features(cora)), "40x faster")
+    yield Row(job, seconds, "SIGN, in float32", best_of(sign, repeats=10), "none")
+
+
+def predicting(_: argparse.Namespace) -> Iterator[Row]:
+    """A run that can travel, trained on a small graph, meets a large one. Both jobs start from empty caches."""
+    with TemporaryDirectory() as folder:
+        small, large = (dv.read_graph(*write_graph(Path(folder), "random", nodes)) for nodes in (3_000, LARGE))
+    run = dv.train(small, structure=())
+    seconds = best_of(lambda: run.predict(uncached(large)), repeats=5)
+    diffusion_seconds = best_of(lambda: dv.Diffusion(uncached(large)).features(), repeats=5)
+    yield Row(f"`run.predict` on {LARGE:,} new nodes", seconds, "diffusing them", diffusion_seconds, "within 1.5x")
+
+
+PARTS = {part.__name__: part for part in (peers, featureless, diffusing, predicting)}
+
+
+def rows(arguments: Sequence[str]) -> Iterator[Row]:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?", help="the folder of the .npz files and twitch-ptbr")
+    parser.add_argument("--real-files", type=Path, help="the folder that holds lastfm-asia")
+    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier release, for the featureless graph")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    options = parser.parse_args(arguments)
+    for name in options.only:
+        yield from PARTS[name](options)
+
+
+def measure() -> list[Row]:
+    """The rows that need no downloaded data."""
+    return list(rows([]))
 
 
 if __name__ == "__main__":
-    print_rows(measure())
+    print_rows(rows(sys.argv[1:]))
