@@ -1,8 +1,12 @@
 """Small graphs for tests, and a check that two graphs are the same."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Edges, Table
 
@@ -39,11 +43,20 @@ def random_graph(seed, nodes=9, edges=14, directed=False, weighted=True, ids=Non
     )
 
 
+def with_words(graph, count=40):
+    """With sparse node features too."""
+    names = tuple(f"word {number}" for number in range(count))
+    values = sparse.random_array((len(graph.nodes), count), density=0.05, format="csr", rng=0)
+    nodes = replace(graph.nodes, sparse=Features(names, values), features=(*graph.nodes.features, *names))
+    return replace(graph, nodes=nodes)
+
+
 def assert_same_graph(one, other):
     for mine, theirs in zip(one.tables, other.tables, strict=True):
-        pd.testing.assert_frame_equal(mine.frame, theirs.frame, check_names=False, check_column_type=False)
-        for role in ("label", "features", "name", "split", "weight", "directed"):
+        pd.testing.assert_frame_equal(mine.cells(), theirs.cells(), check_names=False, check_column_type=False)
+        for role in ("label", "features", "name", "split", "other_splits", "weight", "directed"):
             assert getattr(mine, role, None) == getattr(theirs, role, None)
     np.testing.assert_array_equal(one.edges.ends, other.edges.ends)
+    assert (one.adjacency != other.adjacency).nnz == 0
     np.testing.assert_array_equal(one.membership, other.membership)
     np.testing.assert_array_equal(one.positions, other.positions)

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features.columns import typical
+from dcnn_viz.core.features.columns import Features, typical
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit
-from dcnn_viz.core.table import Table
-from dcnn_viz.drawing.layout import free_spot
+from dcnn_viz.core.table import Edges, Table, new_identities
 
 Rows = Sequence[int] | np.ndarray
 
@@ -31,7 +31,7 @@ def first_free_number(graph: Graph) -> int:
 
 def add_node(graph: Graph, node_id: str, position: Sequence[float] | None = None, beside: str | None = None) -> Graph:
     """The node is unlabelled, with typical features. In a collection it joins the graph of node `beside`."""
-    frame = _with_typical_row(graph.nodes, _unused_id(graph, node_id))
+    nodes = replace(graph.nodes, **_with_typical_row(graph.nodes, _unused_id(graph, node_id)))
     neighbour = None if beside is None else graph.row_of(beside)
     positions, membership = graph.positions, graph.membership
     if positions is not None:
@@ -39,7 +39,7 @@ def add_node(graph: Graph, node_id: str, position: Sequence[float] | None = None
         positions = np.vstack([positions, spot])
     if membership is not None:
         membership = np.append(membership, membership[neighbour or 0] if len(membership) else 0)
-    nodes, edges = replace(graph.nodes, frame=frame), replace(graph.edges, node_count=len(frame))
+    edges = replace(graph.edges, node_count=len(nodes))
     return replace(graph, nodes=nodes, edges=edges, positions=positions, membership=membership)
 
 
@@ -51,10 +51,10 @@ def remove_nodes(graph: Graph, node_ids: Sequence[str]) -> Graph:
     members, membership = graph.members, graph.membership
     if members is not None and membership is not None:
         left, membership = np.unique(membership[kept], return_inverse=True)
-        members = replace(members, frame=members.frame.iloc[left])
+        members = members.only(left)
     return replace(
         graph,
-        nodes=replace(graph.nodes, frame=graph.nodes.frame[kept]),
+        nodes=graph.nodes.only(kept),
         edges=replace(edges, ends=(np.cumsum(kept) - 1)[edges.ends], node_count=int(kept.sum())),
         positions=None if graph.positions is None else graph.positions[kept],
         members=members,
@@ -79,11 +79,12 @@ def add_edge(graph: Graph, source: str, target: str) -> Graph:
     if len(edge_rows(graph, source, target)):
         raise GraphError(f'"{source}" and "{target}" are linked already. Change the weight of that edge instead.')
     edges = graph.edges
-    frame = _with_typical_row(edges, len(edges))
+    grown = _with_typical_row(edges, len(edges))
     if edges.weight is not None:
-        frame[edges.weight] = np.append(edges.weights, 1.0)
+        grown["frame"][edges.weight] = np.append(edges.weights, 1.0)
     ends = np.vstack([edges.ends, [graph.row_of(source), graph.row_of(target)]])
-    return replace(graph, edges=replace(edges, frame=frame, ends=ends))
+    mirrored = np.append(edges.mirrored_rows, edges.mirrored is True)
+    return replace(graph, edges=replace(edges, **grown, ends=ends, mirrored=mirrored))
 
 
 def reconnect_edge(graph: Graph, row: int, source: str, target: str) -> Graph:
@@ -96,8 +97,7 @@ def reconnect_edge(graph: Graph, row: int, source: str, target: str) -> Graph:
 def remove_edges(graph: Graph, rows: Rows) -> Graph:
     kept = np.ones(len(graph.edges), bool)
     kept[rows] = False
-    frame = graph.edges.frame[kept].reset_index(drop=True)
-    return replace(graph, edges=replace(graph.edges, frame=frame, ends=graph.edges.ends[kept]))
+    return replace(graph, edges=graph.edges.only(kept))
 
 
 def edge_rows(graph: Graph, source: str, target: str) -> np.ndarray:
@@ -108,12 +108,15 @@ def edge_rows(graph: Graph, source: str, target: str) -> np.ndarray:
 
 
 def set_weights(graph: Graph, rows: Rows, weights: Sequence[object]) -> Graph:
+    """The two rows of a mirrored pair are one edge, so both change."""
     numbers = [_number(weight, "A weight") for weight in weights]
     if min(numbers, default=0) < 0:
         raise GraphError("A weight cannot be negative. Use 0 or more.")
-    edges = graph.edges
+    # Without weights, a pair that is listed both ways has always been one edge.
+    edges = graph.edges if graph.edges.weight else replace(graph.edges, mirrored=True)
     values = row_weights(graph).copy()
-    values[rows] = numbers
+    for row, number in zip(rows, numbers, strict=True):
+        values[[row, _mirror_of(edges, row)]] = number
     column = edges.weight or _unused_column(edges, "weight")
     return replace(graph, edges=replace(edges, frame=edges.frame.assign(**{column: values}), weight=column))
 
@@ -127,8 +130,17 @@ def row_weights(graph: Graph) -> np.ndarray:
 
 def set_edge_weight(graph: Graph, source: str, target: str, weight: object) -> Graph:
     """Set one entry of A: the first of its rows takes the whole weight."""
-    rows = edge_rows(graph, source, target)
-    return set_weights(graph, rows, [weight if row == rows[0] else 0 for row in rows])
+    first, *others = edge_rows(graph, source, target)
+    return set_weights(graph, [*others, first], [*[0] * len(others), weight])
+
+
+def _mirror_of(edges: Edges, row: int) -> int:
+    """The row that lists the same edge from its other end, or else the row itself."""
+    if edges.directed or not edges.mirrored_rows[row]:
+        return row
+    same_pair = np.flatnonzero((edges.pairs == edges.pairs[row]) & edges.mirrored_rows)
+    is_forward = edges.ends[same_pair, 0] == edges.ends[row, 0]
+    return int(dict(zip(same_pair[is_forward], same_pair[~is_forward], strict=False)).get(row, row))
 
 
 def set_directed(graph: Graph, directed: bool) -> Graph:
@@ -138,14 +150,14 @@ def set_directed(graph: Graph, directed: bool) -> Graph:
 def set_cells(graph: Graph, kind: str, rows: Rows, column: str, value: object) -> Graph:
     """Set one column of some nodes, edges or graphs. None or blank text clears it."""
     table = getattr(graph, TABLE_OF_TASK[kind])
-    cells = table.frame[column]
+    cells = table.column(column)
     is_blank = value is None or not str(value).strip()
     if pd.api.types.is_numeric_dtype(cells):
         cells, cell = cells.astype(float), np.nan if is_blank else _number(value, f'A value of "{column}"')
     else:
         cells, cell = cells.copy(), np.nan if is_blank else str(value).strip()  # type: ignore[assignment]
     cells.iloc[rows] = cell
-    table = replace(table, frame=_with_column(table, column, cells))
+    table = _with_cells(table, column, cells)
     check_limit(len(table.classes), MAX_CLASSES, "classes")
     return _with_table(graph, kind, table)
 
@@ -162,7 +174,7 @@ def set_label(graph: Graph, kind: str, rows: Rows, label: str | None) -> Graph:
 def add_feature(graph: Graph, name: str) -> Graph:
     """A number column of zeros for the nodes."""
     nodes, name = graph.nodes, name.strip()
-    if not name or name in nodes.frame or name.lower().startswith("dcnn_"):
+    if not name or name in nodes.columns or name.lower().startswith("dcnn_"):
         raise GraphError('Give the feature a name that no other column has and that does not start with "dcnn_".')
     check_limit(len(nodes.features) + 1, MAX_FEATURES, "features")
     frame = _with_column(nodes, name, pd.Series(0.0, nodes.frame.index))
@@ -170,8 +182,25 @@ def add_feature(graph: Graph, name: str) -> Graph:
 
 
 def remove_feature(graph: Graph, name: str) -> Graph:
-    features = tuple(each for each in graph.nodes.features if each != name)
-    return replace(graph, nodes=replace(graph.nodes, frame=graph.nodes.frame.drop(columns=name), features=features))
+    nodes = replace(graph.nodes, features=tuple(each for each in graph.nodes.features if each != name))
+    if name in nodes.frame or nodes.sparse is None:
+        return replace(graph, nodes=replace(nodes, frame=nodes.frame.drop(columns=name)))
+    names, values = nodes.sparse
+    others = np.array(names) != name
+    return replace(graph, nodes=replace(nodes, sparse=Features(tuple(compress(names, others)), values[:, others])))
+
+
+def free_spot(positions: np.ndarray, near: np.ndarray | None = None) -> np.ndarray:
+    """An empty place inside the picture, or one step from `near`, for a node that was added without a pointer."""
+    placed = positions[np.isfinite(positions[:, 0])]
+    if len(placed) == 0:
+        return np.zeros(2)
+    if near is None or not np.isfinite(near).all():
+        spots = np.random.default_rng(0).uniform(placed.min(axis=0) - 0.3, placed.max(axis=0) + 0.3, (64, 2))
+    else:
+        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        spots = near + 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
+    return spots[np.linalg.norm(spots[:, None] - placed, axis=2).min(axis=1).argmax()]
 
 
 def _with_ends(graph: Graph, source: str, target: str) -> Graph:
@@ -187,14 +216,24 @@ def _with_table(graph: Graph, kind: str, table: Any) -> Graph:
     return replace(graph, **{TABLE_OF_TASK[kind]: table})
 
 
+def _with_cells(table: Table, name: str, cells: pd.Series) -> Table:
+    if name in table.frame or table.sparse is None:
+        return replace(table, frame=_with_column(table, name, cells))
+    names, values = table.sparse
+    place, column = names.index(name), sparse.csr_array(cells.fillna(0).to_numpy()[:, None])
+    return replace(
+        table, sparse=Features(names, sparse.hstack([values[:, :place], column, values[:, place + 1 :]], "csr"))
+    )
+
+
 def _with_column(table: Table, name: str, cells: pd.Series) -> pd.DataFrame:
     frame = table.frame.copy(deep=False)
     frame[name] = cells
     return frame
 
 
-def _with_typical_row(table: Table, index: object) -> pd.DataFrame:
-    """Number features get their median and text features their commonest value; the other cells stay empty."""
+def _with_typical_row(table: Table, index: object) -> dict[str, Any]:
+    """The fields that grow. Features get their median, commonest text or, if sparse, 0; other cells stay empty."""
     frame = table.frame
     numbers = frame.select_dtypes("number")
     if len(frame) and numbers.notna().all(axis=None):
@@ -206,7 +245,12 @@ def _with_typical_row(table: Table, index: object) -> pd.DataFrame:
         for name in frame.columns.difference(numbers.columns)
     }
     row = [pd.DataFrame([medians], [index], numbers.columns), pd.DataFrame(texts, [index], dtype="str")]
-    return pd.concat([frame, pd.concat(row, axis=1)[frame.columns]])
+    more = table.sparse
+    return {
+        "frame": pd.concat([frame, pd.concat(row, axis=1)[frame.columns]]),
+        "sparse": more and more._replace(values=sparse.vstack([more.values, sparse.csr_array((1, len(more.names)))])),
+        "identities": np.append(table.identities, new_identities(1)),
+    }
 
 
 def _unused_id(graph: Graph, node_id: str) -> str:

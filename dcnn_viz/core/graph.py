@@ -89,8 +89,8 @@ class Graph:
         kinds = (nx.MultiGraph, nx.MultiDiGraph) if repeats else (nx.Graph, nx.DiGraph)
         G = kinds[self.directed]()
         ids = self.node_ids
-        G.add_nodes_from(zip(ids, _attributes(self.nodes.frame), strict=True))
-        columns = self.edges.frame
+        G.add_nodes_from(zip(ids, _attributes(self.nodes.cells()), strict=True))
+        columns = self.edges.cells()
         if self.edges.weight not in (None, "weight"):
             columns = columns.rename(columns={"weight": "weight (unused)", self.edges.weight: "weight"})
         G.add_edges_from((ids[u], ids[v], row) for (u, v), row in zip(ends.tolist(), _attributes(columns), strict=True))

@@ -1,20 +1,26 @@
 """Immutable tables of nodes, edges and whole graphs, with the role that each column plays."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dcnn_viz.core.features.columns import Features, encode
+from dcnn_viz.core.features.columns import Features, dense, encode
 
 T = TypeVar("T")
 
 PARTS = ("train", "validation", "test")
+
+
+def new_identities(count: int) -> np.ndarray:
+    """A run of numbers from a random start, so that no two tables share one by accident."""
+    return secrets.randbits(62) + np.arange(count, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,9 +36,14 @@ class Table:
     name: str | None = None  # the text column that is shown in place of the id
     split: str | None = None  # a text column whose values are in PARTS
     other_splits: tuple[str, ...] = ()  # more such columns, where the data was published with several
-    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    sparse: Features | None = None  # number columns that are mostly 0, such as words, kept outside the frame
+    # A number for each row that survives any edit and is never used again. A new table gets new ones.
+    identities: np.ndarray = field(default_factory=lambda: new_identities(0))
+    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if len(self.identities) != len(self):
+            object.__setattr__(self, "identities", new_identities(len(self)))
         if self.label in self.features:
             object.__setattr__(self, "features", tuple(name for name in self.features if name != self.label))
 
@@ -41,13 +52,43 @@ class Table:
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the caches behind when a table goes to the worker."""
-        return {each.name: getattr(self, each.name) for each in fields(self)} | {"_memo": {}}
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"_cache": {}}
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache a value that depends on this table alone. Keys come from a small fixed set, which bounds the cache."""
-        if key not in self._memo:
-            self._memo[key] = compute()
-        return self._memo[key]
+        if key not in self._cache:
+            self._cache[key] = compute()
+        return self._cache[key]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.frame.columns, *(self.sparse.names if self.sparse else ())]
+
+    def column(self, name: str) -> pd.Series:
+        if name in self.frame or self.sparse is None:
+            return self.frame[name]
+        return pd.Series(dense(self.sparse.values[:, [self.sparse.names.index(name)]]).ravel(), self.frame.index)
+
+    def cells(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """Some rows with every column, the sparse ones too."""
+        frame = self.frame.iloc[rows]
+        if self.sparse is None:
+            return frame
+        return pd.concat([frame, pd.DataFrame(dense(self.sparse.values[rows]), frame.index, self.sparse.names)], axis=1)
+
+    def only(self, rows: np.ndarray) -> Self:
+        """The table of some rows, given by position or by a mask."""
+        return replace(self, **self._fields_of(rows))
+
+    def _fields_of(self, rows: np.ndarray) -> dict[str, Any]:
+        kept = self.sparse and self.sparse._replace(values=self.sparse.values[rows])
+        return {"frame": self.frame.iloc[rows], "sparse": kept, "identities": self.identities[rows]}
+
+    def rows_in(self, other: "Table") -> np.ndarray:
+        """Where each row is in another version of this table, whatever it is called there, or -1."""
+        if np.array_equal(self.identities, other.identities):
+            return np.arange(len(self))
+        return pd.Index(other.identities).get_indexer(self.identities)
 
     def split_for(self, seed: int) -> str | None:
         """The split column that a seed picks."""
@@ -55,7 +96,7 @@ class Table:
 
     @cached_property
     def encoded(self) -> Features:
-        return encode(self.frame, self.features)
+        return encode(self.frame, self.features, self.sparse)
 
     @cached_property
     def display_names(self) -> pd.Index:
@@ -83,11 +124,14 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for tables of equal content and roles."""
-        digest = hashlib.sha256(repr(self.frame.columns.tolist()).encode())
+        digest = hashlib.sha256(repr(self.columns).encode())
         for each in fields(self):
             value = getattr(self, each.name)
-            if each.init and value is not self.frame:
+            if each.init and each.name not in ("frame", "sparse", "identities"):
                 digest.update(value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode())
+        if self.sparse:
+            filled = sparse.coo_array(self.sparse.values)
+            digest.update(np.stack([*filled.coords, filled.data], dtype=np.float64).tobytes())
         digest.update(self.frame.select_dtypes("number").to_numpy().tobytes("F"))
         digest.update(pd.util.hash_pandas_object(self.frame.select_dtypes(exclude="number")).to_numpy())
         return digest.hexdigest()[:24]
@@ -96,7 +140,7 @@ class Table:
     def nbytes(self) -> int:
         """The memory held, caches included."""
         own = self.remember("frame bytes", lambda: _frame_bytes(self.frame))
-        return own + sum(map(_array_bytes, [*self._memo.values(), *vars(self).values()]))
+        return own + sum(map(_array_bytes, [*self._cache.values(), *vars(self).values()]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,12 +151,24 @@ class Edges(Table):
     node_count: int
     directed: bool = False
     weight: str | None = None  # a column of finite numbers, none negative
+    # The rows, or all or none, that are one side of a pair listed both ways. The import decides, and edits keep it.
+    mirrored: np.ndarray | bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "ends", np.ascontiguousarray(self.ends, dtype=np.int32).reshape(-1, 2))
+        if np.all(self.mirrored) or not np.any(self.mirrored):
+            object.__setattr__(self, "mirrored", bool(np.any(self.mirrored)))
         if self.weight == self.label:
             object.__setattr__(self, "weight", None)
+
+    def _fields_of(self, rows: np.ndarray) -> dict[str, Any]:
+        kept = super()._fields_of(rows) | {"ends": self.ends[rows], "mirrored": self.mirrored_rows[rows]}
+        return kept | {"frame": kept["frame"].reset_index(drop=True)}
+
+    @property
+    def mirrored_rows(self) -> np.ndarray:
+        return np.broadcast_to(self.mirrored, len(self))
 
     @property
     def weights(self) -> np.ndarray:
@@ -122,21 +178,33 @@ class Edges(Table):
     def adjacency(self) -> sparse.csr_array:
         """A[i, j] is the weight of i → j, and a self-loop counts once.
 
-        Repeated rows add up, but an undirected pair listed both ways with equal weights is one edge.
+        Repeated rows add up, but without directions a mirrored pair is one edge.
         Without a weight column every entry is 0 or 1.
         """
-        A = sparse.csr_array((self.weights, tuple(self.ends.T)), shape=(self.node_count, self.node_count))
-        if not self.directed:
-            A = A.maximum(A.T) if self.weight is None else A + A.T.multiply(A != A.T)
+        if self.directed:
+            A = self.listed()
+        elif self.weight is None or self.mirrored is True:
+            A = _once(self.listed())
+        else:
+            plain = self.listed(~self.mirrored_rows)
+            A = plain + plain.T - sparse.diags_array(plain.diagonal()) + _once(self.listed(self.mirrored_rows))
         A.eliminate_zeros()
         if self.weight is None:
             A.data[:] = 1
         return A
 
+    def listed(self, rows: np.ndarray | slice = slice(None)) -> sparse.csr_array:
+        """The summed weights of some rows, each from its source to its target."""
+        return sparse.csr_array((self.weights[rows], tuple(self.ends[rows].T)), (self.node_count, self.node_count))
+
     @cached_property
     def pairs(self) -> np.ndarray:
         """A number for each row that is equal for rows joining the same two nodes, in either direction."""
         return self.ends.min(axis=1).astype(np.int64) * self.node_count + self.ends.max(axis=1)
+
+
+def _once(listed: sparse.csr_array) -> sparse.csr_array:
+    return listed.maximum(listed.T)
 
 
 def _frame_bytes(frame: pd.DataFrame) -> int:

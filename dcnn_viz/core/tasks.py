@@ -37,7 +37,9 @@ def available_tasks(graph: Graph) -> tuple[str, ...]:
     """The tasks that the data allows, the default first."""
     allowed = {"graph": graph.members is not None, "node": graph.members is None or graph.nodes.label is not None}
     allowed["edge"] = graph.edges.label is not None
-    return tuple(kind for kind, is_allowed in allowed.items() if is_allowed)
+    kinds = tuple(kind for kind, is_allowed in allowed.items() if is_allowed)
+    only_edges_have_labels = kinds == ("node", "edge") and not graph.nodes.classes and len(graph.edges.classes) > 1
+    return kinds[::-1] if only_edges_have_labels else kinds
 
 
 def augmented_adjacency(edges: Edges) -> sparse.csr_array:

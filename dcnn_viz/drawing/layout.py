@@ -140,16 +140,3 @@ def _pack(z: np.ndarray, part: np.ndarray) -> np.ndarray:
         corners[each] = complex(x, y)
         x, shelf = x + boxes[each].real, max(shelf, boxes[each].imag)
     return z - low[part] + corners[part]
-
-
-def free_spot(positions: np.ndarray, near: np.ndarray | None = None) -> np.ndarray:
-    """An empty place inside the picture, or one step from `near`, for a node that was added without a pointer."""
-    placed = positions[np.isfinite(positions[:, 0])]
-    if len(placed) == 0:
-        return np.zeros(2)
-    if near is None or not np.isfinite(near).all():
-        spots = np.random.default_rng(0).uniform(placed.min(axis=0) - 0.3, placed.max(axis=0) + 0.3, (64, 2))
-    else:
-        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-        spots = near + 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
-    return spots[np.linalg.norm(spots[:, None] - placed, axis=2).min(axis=1).argmax()]

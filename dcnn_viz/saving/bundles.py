@@ -6,24 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, check_limit
 from dcnn_viz.core.table import Edges, Table
 
-FORMAT = 1
+FORMAT = 2
 TABLES = ("nodes", "edges", "members")
+CSR_PARTS = ("data", "indices", "indptr")
+TRAINED = "trained-"  # before the name of a bundle that has been edited since the run was trained
 
 
 class Bundle(NamedTuple):
     meta: dict[str, Any]  # for JSON
     arrays: dict[str, np.ndarray]  # numbers only
-
-
-def check_format(version: object, what: str) -> None:
-    if version != FORMAT:
-        raise GraphError(f"{what} has format {str(version)[:20]}, and this app reads format {FORMAT}. Update the app.")
 
 
 @contextmanager
@@ -45,11 +44,16 @@ def table_bundle(table: Table) -> Bundle:
         "columns": frame.columns.tolist(),
         "text": {name: frame[name].to_numpy(object, na_value=None).tolist() for name in kinds.index[kinds == "str"]},
         "numbers": numbers,
-        **{role: getattr(table, role) for role in ("label", "features", "name", "split")},
+        **{role: getattr(table, role) for role in ("label", "features", "name", "split", "other_splits")},
     }
     arrays = {kind: frame[names].to_numpy() for kind, names in numbers.items()}
+    arrays["identity_steps"] = np.diff(table.identities, prepend=0)  # nearly all 1, which packs to nothing
+    if table.sparse:
+        meta["sparse"] = table.sparse.names
+        arrays |= {f"sparse_{part}": getattr(table.sparse.values, part) for part in CSR_PARTS}
     if isinstance(table, Edges):
-        return Bundle(meta | {"directed": table.directed, "weight": table.weight}, arrays | {"ends": table.ends})
+        arrays |= {"ends": table.ends, "mirrored": np.atleast_1d(table.mirrored)}
+        return Bundle(meta | {"directed": table.directed, "weight": table.weight}, arrays)
     return Bundle(meta | {"ids": frame.index.tolist()}, arrays)
 
 
@@ -65,9 +69,8 @@ def graph_from(bundles: Mapping[str, Bundle]) -> Graph:
     meta, arrays = bundles["edges"]
     fields = _table_fields(bundles["edges"], pd.RangeIndex(len(arrays["ends"])))
     _require(arrays["ends"].shape[1:] == (2,) and _are_rows(arrays["ends"], nodes))
-    edges = Edges(
-        **fields, ends=arrays["ends"], node_count=len(nodes), directed=bool(meta["directed"]), weight=meta["weight"]
-    )
+    fields |= {"ends": arrays["ends"], "mirrored": np.broadcast_to(arrays["mirrored"] != 0, len(arrays["ends"]))}
+    edges = Edges(**fields, node_count=len(nodes), directed=bool(meta["directed"]), weight=meta["weight"])
     _require(np.isfinite(edges.weights).all() and (edges.weights >= 0).all())
     meta, arrays = bundles["graph"]
     members = Table(**_table_fields(bundles["members"])) if "members" in bundles else None
@@ -90,6 +93,14 @@ def graph_from(bundles: Mapping[str, Bundle]) -> Graph:
     return graph
 
 
+def as_trained(bundles: Mapping[str, Bundle]) -> dict[str, Bundle]:
+    """The bundles of the graph that the run was trained on."""
+    return {
+        **bundles,
+        **{name.removeprefix(TRAINED): each for name, each in bundles.items() if name.startswith(TRAINED)},
+    }
+
+
 def _table_fields(bundle: Bundle, index: pd.Index | None = None) -> dict[str, Any]:
     meta, arrays = bundle
     index = pd.Index(meta["ids"], dtype="str") if index is None else index
@@ -100,8 +111,17 @@ def _table_fields(bundle: Bundle, index: pd.Index | None = None) -> dict[str, An
     pieces = [pd.DataFrame(arrays[kind], index, names) for kind, names in meta["numbers"].items()]
     frame = pd.concat([pd.DataFrame(meta["text"], index, dtype="str"), *pieces], axis=1)[columns]
     roles = {role: meta[role] for role in ("label", "name", "split")}
-    _require(all(column is None or column in meta["text"] for column in roles.values()))
-    return {"frame": frame, "features": tuple(meta["features"]), **roles}
+    _require(all(column is None or column in meta["text"] for column in [*roles.values(), *meta["other_splits"]]))
+    fields = {"frame": frame, **roles, **{role: tuple(meta[role]) for role in ("features", "other_splits")}}
+    if "identity_steps" in arrays:  # a link has none, since it holds no run
+        fields["identities"] = np.cumsum(arrays["identity_steps"], dtype=np.int64)
+        _require(len(fields["identities"]) == len(index) and pd.Index(fields["identities"]).is_unique)
+    if names := tuple(map(str, meta.get("sparse", ()))):
+        values = sparse.csr_array(tuple(arrays[f"sparse_{part}"] for part in CSR_PARTS), (len(index), len(names)))
+        values.check_format()
+        _require(np.isfinite(values.data).all())
+        fields["sparse"] = Features(names, values)
+    return fields
 
 
 def _are_rows(numbers: np.ndarray, table: Table) -> bool:

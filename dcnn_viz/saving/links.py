@@ -1,35 +1,22 @@
 """A view as URL parameters, and a small graph packed into one. docs/saving.md gives the format."""
 
-import base64
-import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.settings import RULES, Settings
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.samples import SAMPLES, sample
 from dcnn_viz.saving.bundles import (
     FORMAT,
-    TABLES,
-    Bundle,
-    check_format,
-    graph_from,
-    outline_bundle,
-    refusing_damage,
-    table_bundle,
 )
+from dcnn_viz.saving.link_graph import packed_graph, unpacked_graph
+from dcnn_viz.saving.migrations import known_format
 from dcnn_viz.saving.view import OPTIONS, View
 from dcnn_viz.saving.workspace import Workspace
 
 OPENING_SAMPLE = "worked-example"
-LONGEST_GRAPH = 6000  # characters; many servers refuse a URL past 8,000
-MOST_CELLS = 50_000  # not worth trying to pack
 
 
 class Opened(NamedTuple):
@@ -57,18 +44,16 @@ def share_query(workspace: Workspace, sample_name: str | None) -> dict[str, str]
     query = {"v": str(FORMAT), **view_query(workspace, sample_name)}
     if sample_name:
         return query
-    if sum(len(table) * (table.frame.shape[1] + 2) for table in workspace.graph.tables) > MOST_CELLS:
-        return None
-    packed = _pack(workspace)
-    return query | _names(workspace.view) | {"graph": packed} if len(packed) <= LONGEST_GRAPH else None
+    packed = packed_graph(workspace)
+    return query | _names(workspace.view) | {"graph": packed} if packed else None
 
 
 def open_query(query: Mapping[str, str]) -> Opened:
     """Whatever is wrong in a link is named and skipped, so the page still opens."""
     name = None if "graph" in query else query.get("sample", OPENING_SAMPLE)
     try:
-        check_format(FORMAT if query.get("v", str(FORMAT)) == str(FORMAT) else query["v"], "This link")
-        workspace = _unpack(query["graph"]) if name is None else sample_workspace(name[:60])
+        known_format(query.get("v", FORMAT), "This link")
+        workspace = unpacked_graph(query["graph"]) if name is None else sample_workspace(name[:60])
     except GraphError as error:
         return Opened(sample_workspace(OPENING_SAMPLE), OPENING_SAMPLE, (str(error),))
     workspace, problems = with_query(workspace, query)
@@ -111,31 +96,3 @@ def _from_text(name: str, text: str) -> Any:
         return {"true": True, "false": False}[text] if kind is bool else kind(text)
     except (KeyError, ValueError):
         return text
-
-
-def _pack(workspace: Workspace) -> str:
-    graph = workspace.graph
-    positions = None if graph.positions is None else graph.positions.round(3)
-    bundles = {"graph": outline_bundle(replace(graph, positions=positions, notes=()))}
-    bundles |= dict(zip(TABLES, map(table_bundle, graph.tables), strict=False))
-    plain = {
-        name: [meta, {key: [array.dtype.name, array.shape, array.ravel("F").tolist()] for key, array in arrays.items()}]
-        for name, (meta, arrays) in bundles.items()
-    }
-    text = json.dumps({"bundles": plain, "class_order": workspace.view.class_order}, separators=(",", ":"))
-    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
-
-
-def _unpack(packed: str) -> Workspace:
-    def array(dtype: str, shape: list[int], values: list[float]) -> np.ndarray:
-        return np.array(values).astype(dtype if np.dtype(dtype).kind in "biuf" else float).reshape(shape, order="F")
-
-    with refusing_damage("The graph in this link", "Ask for the link again, and copy all of it."):
-        stream = zlib.decompressobj()
-        text = stream.decompress(base64.urlsafe_b64decode(packed[:LONGEST_GRAPH] + "=="), 8 * MEGABYTE)
-        content = json.loads(text if stream.eof else b"")
-        bundles = {
-            name: Bundle(meta, {key: array(*each) for key, each in arrays.items()})
-            for name, (meta, arrays) in content["bundles"].items()
-        }
-        return Workspace(graph_from(bundles), view=View(class_order=content["class_order"]))

@@ -21,13 +21,15 @@ from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import (
     FORMAT,
     TABLES,
+    TRAINED,
     Bundle,
-    check_format,
+    as_trained,
     graph_from,
     outline_bundle,
     refusing_damage,
     table_bundle,
 )
+from dcnn_viz.saving.migrations import known_format, migrated
 from dcnn_viz.saving.view import View
 
 SUFFIX = ".dcnn"
@@ -57,7 +59,7 @@ class Workspace:
             parts["run"] = Part(run, partial(_run_bundle, run))
             # After an edit, the run still belongs to the graph as it was. Only what differs is stored again.
             trained = _graph_parts(run.graph).items()
-            parts |= {f"trained-{name}": part for name, part in trained if part.version is not parts[name].version}
+            parts |= {TRAINED + name: part for name, part in trained if part.version is not parts[name].version}
         return parts
 
     def to_bytes(self) -> bytes:
@@ -99,19 +101,17 @@ def read_workspace(*sources: Source) -> Workspace:
         files: dict[str, bytes] = {}
         for source in sources:
             files |= unzip(source, MAX_UNPACKED_BYTES - sum(map(len, files.values())))
-        manifest = json.loads(files[MANIFEST])
-        check_format(manifest["format"], name)
+        version = known_format(json.loads(files[MANIFEST])["format"], name)
         bundles = {path[:-5]: Bundle(json.loads(data), {}) for path, data in files.items() if path.endswith(".json")}
         for path in [path for path in files if path.endswith(".npy")]:
             owner, key = path[:-4].split("/")
             bundles[owner].arrays[key] = np.load(io.BytesIO(files.pop(path)), allow_pickle=False)
-        graph, run = graph_from(bundles), None
+        bundles = migrated(bundles, version)
+        manifest, graph, run = bundles["workspace"].meta, graph_from(bundles), None
         if "run" in bundles:
-            trained = {
-                key.removeprefix("trained-"): each for key, each in bundles.items() if key.startswith("trained-")
-            }
             meta, arrays = bundles["run"]
-            trained_graph = graph_from(bundles | trained) if trained else graph
+            is_edited = any(key.startswith(TRAINED) for key in bundles)
+            trained_graph = graph_from(as_trained(bundles)) if is_edited else graph
             run = Run.from_arrays(trained_graph, Settings(**meta["settings"]), meta, arrays)
         return Workspace(graph, Settings(**manifest["settings"]), View(**manifest["view"]), run)
 

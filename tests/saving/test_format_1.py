@@ -9,12 +9,14 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.learning.results.what_if import what_if
+from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.links import open_query
+from dcnn_viz.saving.workspace import read_workspace
 
 FOLDER = Path(__file__).with_name("format-1")
 
 
-@pytest.mark.parametrize("name", ["workspace", "edges", "graphs"])
+@pytest.mark.parametrize("name", ["workspace", "edges", "graphs", "both-ways"])
 def test_a_workspace_opens_with_its_predictions(name):
     run = dv.open_workspace(FOLDER / f"{name}.dcnn").run
     expected = pd.read_csv(FOLDER / f"{name}.csv", dtype={"id": "str"}, index_col="id")
@@ -39,3 +41,19 @@ def test_a_link_opens():
     assert (workspace.settings, workspace.view) == (saved.settings, saved.view)
     assert workspace.graph.fingerprint == saved.graph.fingerprint
     np.testing.assert_allclose(workspace.graph.positions, saved.graph.positions, atol=1e-3)
+
+
+def test_pairs_listed_both_ways_keep_their_weights():
+    """Some of this graph's pairs were listed both ways with equal weights, some with unequal ones, and some once."""
+    saved = dv.open_workspace(FOLDER / "both-ways.dcnn")
+    linked = open_query(dict(parse_qsl((FOLDER / "both-ways-link.txt").read_text().strip()))).workspace
+    saved_again = read_workspace(Source("again.dcnn", saved.to_bytes()))
+    for graph in (saved.graph, saved.run.graph, linked.graph, saved_again.graph):
+        np.testing.assert_array_equal(graph.adjacency.toarray(), np.loadtxt(FOLDER / "both-ways-adjacency.txt"))
+
+
+@pytest.mark.parametrize(("name", "rows"), [("workspace", [*range(34), -1]), ("both-ways", list(range(60)))])
+def test_an_edited_graph_knows_its_trained_nodes(name, rows):
+    saved = dv.open_workspace(FOLDER / f"{name}.dcnn")
+    assert saved.graph.node_ids != saved.run.graph.node_ids
+    assert saved.graph.nodes.rows_in(saved.run.graph.nodes).tolist() == rows

@@ -65,7 +65,7 @@ def test_a_large_graph_does_not_fit(graph):
         {"tab": "<script>"},
         {"structure": "degree,other"},
         {"graph": "abc"},
-        {"v": "2"},
+        {"v": "3"},
     ],
 )
 def test_a_bad_value_is_named_and_the_page_still_opens(query):

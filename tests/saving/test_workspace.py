@@ -18,7 +18,7 @@ from dcnn_viz.learning.results.what_if import what_if
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace
-from tests.graphs import AWKWARD_NAMES, assert_same_graph, random_graph
+from tests.graphs import AWKWARD_NAMES, assert_same_graph, random_graph, with_words
 
 
 def reopened(workspace):
@@ -35,11 +35,13 @@ def reopened(workspace):
 )
 def test_save_then_open_is_the_identity(ids, edges, directed, weighted, hops):
     graph = picture_of(random_graph(hops, edges=edges, directed=directed, weighted=weighted, ids=ids)).pinned()
+    graph = with_words(graph) if hops % 2 else graph
     graph = editing.set_cells(editing.set_label(graph, "node", [0], None), "node", [0], "x", None)
     workspace = Workspace(graph, Settings(hops=hops, structure=("degree",)), View(tab="edit", node=ids[0]))
     opened = reopened(workspace)
     assert_same_graph(opened.graph, graph)
     assert opened.graph.fingerprint == graph.fingerprint
+    assert opened.graph.edges.rows_in(graph.edges).tolist() == list(range(edges))
     assert (opened.settings, opened.view, opened.run) == (workspace.settings, workspace.view, None)
 
 
@@ -98,8 +100,8 @@ def test_a_damaged_file_is_refused(change):
 
 
 def test_a_later_format_asks_for_an_update():
-    with pytest.raises(dv.GraphError, match="format 2"):
-        read_workspace(rewritten(lambda files: files.update({"workspace.json": json.dumps({"format": 2})})))
+    with pytest.raises(dv.GraphError, match="format 3"):
+        read_workspace(rewritten(lambda files: files.update({"workspace.json": json.dumps({"format": 3})})))
 
 
 def test_a_renamed_workspace_is_recognised():

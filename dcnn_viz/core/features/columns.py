@@ -1,6 +1,7 @@
 """Turn the columns of a table into the numbers of X."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -40,14 +41,20 @@ def _as_sparse(matrix: Matrix) -> sparse.csr_array:
     return sparse.csr_array((cells[filled].astype(np.float64), (rows, columns)), matrix.shape)
 
 
-def encode(frame: pd.DataFrame, columns: Sequence[str]) -> Features:
-    """Number columns come first, as they are. A text column becomes one 0/1 feature for each of its values.
+def encode(frame: pd.DataFrame, columns: Sequence[str], more: Features | None = None) -> Features:
+    """Number columns come first, as they are, and `more` holds those that are not in the frame.
 
+    A text column becomes one 0/1 feature for each of its values.
     A missing number becomes its column's median, and a missing text belongs to no category.
     """
     numeric = set(frame.select_dtypes(["number", "bool"]).columns.tolist())
     names = [column for column in columns if column in numeric]
     parts: list[Matrix] = [_fill_gaps(frame[names].to_numpy())]
+    if more:
+        wanted = pd.Index(more.names).isin(columns)
+        parts.append(more.values if wanted.all() else more.values[:, wanted])
+        names += compress(more.names, wanted)
+        numeric.update(more.names)
     for column in columns:
         if column not in numeric:
             codes, categories = pd.factorize(frame[column], sort=True)
