@@ -12,11 +12,10 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.paths import APP_ROOT
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.saving.links import sample_workspace
-from dcnn_viz.saving.view import OPTIONS
+from dcnn_viz.saving.view import OPTIONS, Cell
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.lessons.lessons import LESSONS
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.state.session import Cell
 from dcnn_viz.worker.client import WORKER
 from dcnn_viz.worker.jobs import training_obstacle
 from tests.graphs import AWKWARD_NAMES, random_graph
@@ -80,14 +79,14 @@ def test_the_worked_example_shows_its_arithmetic():
     [
         (Cell("K", 2, "1", "1"), "degree-plus-one", "K[1,2,1] = ½·¼ + ⅓·¼ + ¼·¼ = 0.2708"),
         (Cell("K", 1, "1", "2"), "random-walk", "K[1,1,2] = 0"),
-        (Cell("P", 1, "1", "4"), "degree-plus-one", "P[1,4] = 1 / (1 + 1) = 0.5"),
-        (Cell("P", 1, "1", "4"), "random-walk", "P[1,4] = 1 / 3 = 0.3333"),
-        (Cell("P", 1, "1", "4"), "symmetric", "P[1,4] = 1 / √(4·2) = 0.3536"),
+        (Cell("matrix", 0, "1", "4"), "degree-plus-one", "P[1,4] = 1 / (1 + 1) = 0.5"),
+        (Cell("matrix", 0, "1", "4"), "random-walk", "P[1,4] = 1 / 3 = 0.3333"),
+        (Cell("matrix", 0, "1", "4"), "symmetric", "P[1,4] = 1 / √(4·2) = 0.3536"),
     ],
 )
 def test_a_cell_opens(cell, normalization, equation):
     app = opened(normalization=normalization)
-    app.session_state["session"].cell = cell
+    app.session_state["session"].look(cell=cell, panel="matrices" if cell.kind == "matrix" else "kernel")
     assert equation in words(rerun(app))
 
 

@@ -13,7 +13,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.saving.links import OPENING_SAMPLE, sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
-from dcnn_viz.ui.state.session import Cell, LessonPlace, Session
+from dcnn_viz.ui.state.session import LessonPlace, Session
 from dcnn_viz.ui.state.undo import History, Origin, Snapshot
 from dcnn_viz.ui.tabs.train.launch import is_training, start_training
 from dcnn_viz.ui.widgets.controls import button, choose
@@ -40,8 +40,6 @@ def go_to(session: Session, name: str, step: int) -> None:
     session.history = History()
     origin = session.now.origin if is_continued else Origin(workspace.graph, sample)
     session.show(Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
-    cell = LESSONS[name]["steps"][step].get("cell")
-    session.cell = Cell(*cell) if cell else None
     if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
         start_training(session, stay=True)
     session.page["has seen a lesson"] = True

@@ -43,7 +43,7 @@ def gallery(scene: Scene, stage: Stage) -> None:
         "paint": Parcel((graph, page, stage.paint), lambda: paint_data(paint())),
     }
     data = {"open": ids[open_member], "film": stage.film["id"] if stage.paint_of and stage.film else None}
-    mount(session, "gallery", "gallery", data, parcels, {"open": lambda id: scene.open_member(ids.get_loc(id))})
+    mount(session, "plot/gallery", "gallery", data, parcels, {"open": lambda id: scene.open_member(ids.get_loc(id))})
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         meaning = "Dot: the label. Tint: the prediction." if predict else "Colour: the label."
         say("{} Click a graph to open it.", meaning, style="small")

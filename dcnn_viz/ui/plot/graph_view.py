@@ -1,4 +1,4 @@
-"""The graph plot: what Python tells browser/graph-view.js to draw."""
+"""The graph plot: what Python tells browser/plot/graph-view.js to draw."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -23,16 +23,19 @@ class Stage:
     """What the open tab wants on the plot. Rows are those of the task."""
 
     paint: Paint
-    film: dict[str, Any] | None = None  # see load() in browser/player.js
+    film: dict[str, Any] | None = None  # see load() in browser/time/player.js
     tags: dict[int, str] = field(default_factory=dict)  # rows to ring, each with a few words or none
     steps: frozenset[tuple[int, int]] = frozenset()  # pairs of rows whose edge lights up
     focus: tuple[int, ...] = ()  # rows to zoom to
     paint_of: Callable[[np.ndarray], Paint] | None = None  # the film for other rows, which the gallery plays
+    seen: Callable[[], np.ndarray] | None = None  # where the network sees each node: the paint's frames × nodes × 2
 
 
-def shows_edges_as_nodes(scene: Scene) -> bool:
-    is_on = scene.task.augmented and scene.session.choices.get("edges as nodes", False)
-    return is_on and len(scene.picture.edge_rows) <= AUGMENTED_UP_TO
+@dataclass
+class Framing:
+    """The last neighbourhood that the camera was fitted to."""
+
+    name: str = ""
 
 
 def graph_view(scene: Scene, stage: Stage) -> None:
@@ -58,7 +61,7 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {stage.paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
-    as_nodes = shows_edges_as_nodes(scene)
+    as_nodes = scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO
     parcels = {
         "geometry": Parcel((picture, as_nodes), lambda: _geometry(scene, as_nodes)),
         "paint": Parcel(stage.paint, lambda: paint_data(stage.paint)),
@@ -66,7 +69,7 @@ def graph_view(scene: Scene, stage: Stage) -> None:
     if editing:
         parcels["labels"] = Parcel(scene.labels, lambda: paint_data(scene.labels))
         data |= _brushes(scene)
-    mount(session, "graph-view", "graph", data, parcels, gesture_handlers(session))
+    mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session))
 
 
 def _framing(scene: Scene) -> str:
@@ -77,9 +80,10 @@ def _framing(scene: Scene) -> str:
     if graph.members is not None and graph.membership is not None:
         return f"{session.now.origin.token} {graph.members.frame.index[graph.membership[scene.centre]]}"
     is_pinned = graph.positions is not None and np.array_equal(picture.positions, graph.positions[picture.rows])
-    if not is_pinned or "framing" not in session.choices:
-        session.choices["framing"] = f"{session.now.origin.token} {scene.centre}"
-    return session.choices["framing"]
+    framing = session.passing(Framing)
+    if not is_pinned or not framing.name:
+        framing.name = f"{session.now.origin.token} {scene.centre}"
+    return framing.name
 
 
 def paint_data(paint: Paint) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.ui.files.uploads import import_summary, paste_box, upload_error, uploader
 from dcnn_viz.ui.lessons.lessons import lesson_menu
-from dcnn_viz.ui.plot.graph_view import AUGMENTED_UP_TO
 from dcnn_viz.ui.sidebar.share_save_export import share_save_export
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
@@ -88,11 +87,6 @@ def _task_options(scene: Scene) -> None:
         )
     if task.kind == "graph":
         setting(session, "pooling", size="small")
-    if task.augmented and (graph.members is not None or len(graph.edges) <= AUGMENTED_UP_TO):
-        is_on = session.choices.get("edges as nodes", False)
-        key = bind(session, "edges-as-nodes", is_on, lambda value: session.choices.update({"edges as nodes": value}))
-        meaning = "Each edge becomes a node that is tied to its two ends, and diffusion runs on that larger graph."
-        st.toggle("Draw edges as nodes", is_on, key=key, help=meaning)
 
     def switch(group: str, _: bool) -> None:
         session.set(structure=tuple(set(task.structure) ^ {group}))

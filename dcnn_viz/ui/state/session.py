@@ -26,15 +26,6 @@ class Notice(NamedTuple):
     buttons: Mapping[str, Callable[[], None]] = {}
 
 
-class Cell(NamedTuple):
-    """A heatmap cell whose arithmetic is open. `node` and `other` are ids, or the names of groups."""
-
-    kind: str  # "K", "PX", "pool", "A", "P" or "group"
-    hop: int
-    node: str
-    other: str = ""
-
-
 class LessonPlace(NamedTuple):
     name: str
     step: int
@@ -48,7 +39,6 @@ class Session:
     history: History = field(default_factory=History)
     work: Work = field(default_factory=Work)
     notice: Notice | None = None
-    cell: Cell | None = None
     lesson: LessonPlace | None = None
     choices: dict[str, Any] = field(default_factory=dict)  # passing choices of a tab, forgotten with the graph
     token: str = field(default_factory=lambda: uuid4().hex)
@@ -123,8 +113,7 @@ class Session:
         self.change(view=replace(self.view, **view))
 
     def select(self, node: str) -> None:
-        self.look(node=node)
-        self.cell = None
+        self.look(node=node, cell=None)
 
     def edit(self, graph: Graph) -> None:
         """Classes that the edit adds take new colours, and the others keep theirs."""
@@ -162,7 +151,6 @@ class Session:
             self._passing.clear()
             self._results.clear()
             self._memo.clear()
-            self.cell = None
         self.now, self.notice = snapshot, None
 
     def rest(self) -> None:

@@ -36,4 +36,4 @@ def chart(
         "clickable": on_click is not None,
     }
     handlers = {"click": lambda row, column: on_click(row, column)} if on_click else {}
-    mount(session, "chart", key, {}, {"content": Parcel(content, lambda: content)}, handlers)
+    mount(session, "charts/chart", key, {}, {"content": Parcel(content, lambda: content)}, handlers)

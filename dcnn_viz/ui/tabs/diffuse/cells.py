@@ -9,8 +9,8 @@ import numpy as np
 from dcnn_viz.core.arithmetic import Walk, as_decimal, as_factor, as_fraction, heaviest_walks, largest_terms
 from dcnn_viz.core.operators import OPERATORS, Entry
 from dcnn_viz.core.wording import counted
+from dcnn_viz.saving.view import Cell
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.state.session import Cell
 from dcnn_viz.ui.widgets.text import Html, fill, join
 
 TERMS = 5
@@ -28,12 +28,15 @@ class Worked(NamedTuple):
 def worked_out(scene: Scene, cell: Cell) -> Worked:
     if cell.kind == "pool":
         return _pooled(scene, cell.hop)
-    row, other = scene.row_of(cell.node), scene.row_of(cell.other)
+    row, other = scene.row_of(cell.i), scene.row_of(cell.j)
     assert row is not None
     if cell.kind == "PX":
         return _diffused(scene, row, cell.hop)
     assert other is not None
-    return _kernel(scene, row, cell.hop, other) if cell.kind == "K" else _entry(scene, cell.kind, row, other)
+    if cell.kind == "K":
+        return _kernel(scene, row, cell.hop, other)
+    which = scene.session.view.matrix
+    return _kernel(scene, row, scene.diffusion.hops, other) if which == "P^h" else _entry(scene, which, row, other)
 
 
 def _signed(value: float) -> str:
@@ -67,7 +70,7 @@ def _diffused(scene: Scene, row: int, hop: int) -> Worked:
     )
     if not terms:
         details = fill("No walk of {} leaves {}, so there is nothing to add up.", counted(hop, "hop"), names[row])
-    is_traced = scene.session.cell is not None and P.nnz * (hop - 1) <= TRACED_UP_TO
+    is_traced = scene.session.view.cell is not None and P.nnz * (hop - 1) <= TRACED_UP_TO
     walks = [walk for j in shown for walk in heaviest_walks(P, row, j, hop, 1)] if is_traced else []
     return Worked(equation, details, tags, _steps(walks))
 

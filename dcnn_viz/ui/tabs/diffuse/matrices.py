@@ -5,9 +5,8 @@ import streamlit as st
 from dcnn_viz.core.arithmetic import as_decimal
 from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.figures.diffusion import ALL_UP_TO, whole_matrix
-from dcnn_viz.saving.view import OPTIONS
+from dcnn_viz.saving.view import OPTIONS, Cell
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.state.session import Cell
 from dcnn_viz.ui.tabs.diffuse.cells import Worked
 from dcnn_viz.ui.widgets.charts import HEADING, chart
 from dcnn_viz.ui.widgets.controls import choose, into
@@ -19,10 +18,9 @@ MATRICES = dict(zip(OPTIONS["matrix"], ("A", "P", "Pʰ"), strict=True))
 def example_entry(scene: Scene) -> Cell:
     """From the selected node to a neighbour, or the first cell of a grouped matrix."""
     if len(scene.scope) > ALL_UP_TO:
-        return Cell("group", 0, "")
-    which, hops = scene.session.view.matrix, scene.session.settings.hops
+        return Cell("matrix", 0, "")
     other = scene.task.row_ids[next(iter(scene.task.adjacency[[scene.row]].indices), scene.row)]
-    return Cell("K", hops, scene.row_id, other) if which == "P^h" else Cell(which, 1, scene.row_id, other)
+    return Cell("matrix", 0, scene.row_id, other)
 
 
 def matrices(scene: Scene, cell: Cell) -> Worked | None:
@@ -31,10 +29,8 @@ def matrices(scene: Scene, cell: Cell) -> Worked | None:
         session, st.segmented_control, "matrix", "Matrix", MATRICES, which, into(session.look, "matrix"),
         size="small", label_visibility="collapsed",
     )  # fmt: skip
-    key = (scene.diffusion, which, scene.centre)
-    whole = session.memo("matrix", key, lambda: whole_matrix(scene.diffusion, which, scene.scope))
+    whole = whole_matrix(scene.diffusion, which, scene.scope)
     names = list(whole.names if whole.rows is None else scene.task.row_ids[whole.rows])
-    kind = "group" if whole.rows is None else {"A": "A", "P": "P", "P^h": "K"}[which]
     title, meaning = {
         "A": ("A:", "the weight of the edge from i to j."),
         "P": ("P:", fill("one hop of diffusion. {}.", Html(OPERATORS[session.settings.normalization].formula))),
@@ -44,12 +40,12 @@ def matrices(scene: Scene, cell: Cell) -> Worked | None:
     remark = f"Rows sum to {' – '.join(dict.fromkeys(as_decimal(round(end, 2)) for end in (sums.min(), sums.max())))}."
     if whole.grouped_by:
         remark = f"Too large to read, so nodes are grouped by {whole.grouped_by}. {remark}"
-    is_open = cell.kind == kind and cell.node in names and cell.other in names
-    place = (names.index(cell.node), names.index(cell.other)) if is_open else None
-    place = place or ((0, 0) if cell.kind == "group" else None)
+    is_open = cell.i in names and cell.j in names
+    place = (names.index(cell.i), names.index(cell.j)) if is_open else None
+    place = place or ((0, 0) if whole.rows is None else None)
 
     def open_entry(row: int, column: int) -> None:
-        session.cell = Cell(kind, hops if which == "P^h" else min(1, hops), names[row], names[column])
+        session.look(cell=Cell("matrix", 0, names[row], names[column]))
 
     chart(
         session,
@@ -59,7 +55,7 @@ def matrices(scene: Scene, cell: Cell) -> Worked | None:
         on_click=open_entry,
         outlined=place,
     )
-    if cell.kind != "group" or place is None:
+    if whole.rows is not None or place is None:
         return None
     row, column = place
     size, mean = whole.sizes[row], whole.values[row, column]

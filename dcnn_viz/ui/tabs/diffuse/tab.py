@@ -9,9 +9,9 @@ from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.figures.colours import scale_for, thin_scale
 from dcnn_viz.figures.diffusion import ALL_UP_TO, Excerpt, by_hop, feature_scale
 from dcnn_viz.figures.paints import Paint, Shades
+from dcnn_viz.saving.view import Cell
 from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.state.session import Cell
 from dcnn_viz.ui.tabs.diffuse.cells import pooled_values, worked_out
 from dcnn_viz.ui.tabs.diffuse.matrices import example_entry, matrices
 from dcnn_viz.ui.widgets.charts import HEADING, chart
@@ -24,22 +24,21 @@ COLOURS = {"reach": "Reach", "feature": "Feature", "label": "Label"}
 
 def show(scene: Scene) -> Stage:
     session, view = scene.session, scene.session.view
-    if session.cell and not _still_exists(scene, session.cell):
-        session.cell = None
+    if session.view.cell and not _still_exists(scene, session.view.cell):
+        session.look(cell=None)
     with st.container(horizontal=True, horizontal_alignment="distribute", key="diffuse-options"):
         for name, label, options in (("panel", "Show", PANELS), ("colour", "Colour the graph by", COLOURS)):
             chosen, change = getattr(view, name), into(session.look, name)
             choose(session, st.segmented_control, name, label, options, chosen, change, size="small")
-    cell = session.cell or _example_cell(scene)
+    cell = session.view.cell or _example_cell(scene)
     draw = {"kernel": _kernel_and_feature, "matrices": matrices, "features": _all_features}[view.panel]
     worked = draw(scene, cell)
     if worked is None:
-        key = (scene.diffusion, scene.feature, cell, session.cell is None)
-        worked = session.memo("cell", key, lambda: worked_out(scene, cell))
-    hint = "" if session.cell else " Click any cell to open it here."
+        worked = worked_out(scene, cell)
+    hint = "" if session.view.cell else " Click any cell to open it here."
     say("<b>{}</b><small>{}{}</small>", worked.equation, worked.details, hint, style="formula")
     _cell_by_keyboard(scene, cell)
-    if session.cell is None:
+    if session.view.cell is None:
         return Stage(_paint(scene), _film(scene, session.settings.hops))
     # The terms of P·X are the features before any hop.
     film = _film(scene, 0 if cell.kind == "PX" and view.colour == "feature" else cell.hop)
@@ -56,15 +55,17 @@ def _example_cell(scene: Scene) -> Cell:
 
 
 def _still_exists(scene: Scene, cell: Cell) -> bool:
-    if cell.kind == "group":
-        return scene.session.view.panel == "matrices" and len(scene.scope) > ALL_UP_TO
-    rows = [scene.row_of(each) for each in (cell.node, cell.other or cell.node)]
+    if (cell.kind == "matrix") != (scene.session.view.panel == "matrices"):
+        return False
+    if cell.kind == "matrix" and len(scene.scope) > ALL_UP_TO:
+        return True
+    rows = [scene.row_of(each) for each in (cell.i, cell.j or cell.i)]
     is_possible = cell.kind != "pool" or scene.task.kind == "graph"
-    return is_possible and None not in rows and (cell.hop <= scene.session.settings.hops or cell.kind in "AP")
+    return is_possible and None not in rows and (cell.hop <= scene.session.settings.hops)
 
 
 def _open(scene: Scene, cell: Cell, **view: str) -> None:
-    scene.session.cell = cell
+    scene.session.look(cell=cell)
     scene.session.look(colour="feature" if cell.kind in ("PX", "pool") else "reach", **view)
 
 
@@ -89,7 +90,7 @@ def _kernel_and_feature(scene: Scene, cell: Cell) -> None:
         ),
         kernel.figure,
         on_click=lambda hop, column: _open(scene, Cell("K", hop, scene.row_id, ids[kernel.columns[column]])),
-        outlined=_place(kernel, cell.hop, scene.row_of(cell.other)) if cell.kind == "K" else None,
+        outlined=_place(kernel, cell.hop, scene.row_of(cell.j)) if cell.kind == "K" else None,
     )
     pooled = (f"→ {session.settings.pooling}", pooled_values(scene)) if task.kind == "graph" else None
     feature = by_hop(PX, feature_scale(PX), "node", task.row_names, scene.scope, kernel.columns.tolist(), pooled)
@@ -98,7 +99,7 @@ def _kernel_and_feature(scene: Scene, cell: Cell) -> None:
         is_pooled = column == len(feature.columns)
         _open(scene, Cell("pool", hop, scene.row_id) if is_pooled else Cell("PX", hop, ids[feature.columns[column]]))
 
-    outlines = {"PX": _place(feature, cell.hop, scene.row_of(cell.node)), "pool": (cell.hop, len(feature.columns))}
+    outlines = {"PX": _place(feature, cell.hop, scene.row_of(cell.i)), "pool": (cell.hop, len(feature.columns))}
     formula = Html("the feature X as each node gathers it. <i>PX[i,h,f] = Σ<sub>j</sub> K[i,h,j] · X[j,f]</i>")
     heading = fill(
         HEADING,
@@ -122,7 +123,7 @@ def _all_features(scene: Scene, cell: Cell) -> None:
 
     meaning = "every feature as it gathers them, hop by hop. This is all that the network sees of it."
     heading = fill(HEADING, f"P·X for {scene.called(scene.row)}:", meaning, excerpt.left_out)
-    outlined = _place(excerpt, cell.hop, chosen) if (cell.kind, cell.node) == ("PX", scene.row_id) else None
+    outlined = _place(excerpt, cell.hop, chosen) if (cell.kind, cell.i) == ("PX", scene.row_id) else None
     chart(scene.session, "features", heading, excerpt.figure, on_click=open_feature, outlined=outlined)
 
 
@@ -131,12 +132,12 @@ def _cell_by_keyboard(scene: Scene, cell: Cell) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         picker = st.popover("Choose a cell", type="tertiary", size="small", on_change="rerun", key="cell-picker")
-        if session.cell:
-            button(session, "Close the cell", lambda: setattr(session, "cell", None), type="tertiary", size="small")
+        if session.view.cell:
+            button(session, "Close the cell", lambda: session.look(cell=None), type="tertiary", size="small")
     if not picker.open:
         return
     kind = "K" if cell.kind == "K" else "PX"
-    column = (cell.other if kind == "K" else cell.node) if cell.kind in ("K", "PX") else scene.row_id
+    column = (cell.j if kind == "K" else cell.i) if cell.kind in ("K", "PX") else scene.row_id
 
     def reopen(kind: str = kind, hop: int = cell.hop, column: str = column) -> None:
         _open(scene, Cell("K", hop, scene.row_id, column) if kind == "K" else Cell("PX", hop, column))
@@ -154,13 +155,9 @@ def _paint(scene: Scene) -> Paint:
     if colour == "label":
         return scene.labels
 
-    def compute() -> Shades:
-        if colour == "reach":
-            return Shades(f"Reach K of {scene.called(scene.row)}", scene.K[:, items], thin_scale(scene.K), True)
-        return Shades(f"P·X for {scene.feature}", scene.PX[:, items], feature_scale(scene.PX), True)
-
-    key = (scene.diffusion, scene.picture, scene.row if colour == "reach" else scene.feature)
-    return scene.session.memo("shades", key, compute)
+    if colour == "reach":
+        return Shades(f"Reach K of {scene.called(scene.row)}", scene.K[:, items], thin_scale(scene.K), True)
+    return Shades(f"P·X for {scene.feature}", scene.PX[:, items], feature_scale(scene.PX), True)
 
 
 def _film(scene: Scene, start: int) -> dict[str, object] | None:
@@ -168,5 +165,5 @@ def _film(scene: Scene, start: int) -> dict[str, object] | None:
     if session.view.colour == "label":
         return None
     ticks = [f"hop {hop} of {session.settings.hops}" for hop in range(session.settings.hops + 1)]
-    identity = f"{session.now.origin.token} {len(ticks)} {start} {session.cell}"
+    identity = f"{session.now.origin.token} {len(ticks)} {start} {session.view.cell}"
     return {"id": identity, "name": "Hop shown", "ticks": ticks, "start": start, "pace": 1.1}

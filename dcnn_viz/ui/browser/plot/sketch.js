@@ -1,6 +1,6 @@
 // The drawn nodes and edges: Python's geometry, plus the gestures that it has not confirmed yet.
 
-export class Scene {
+export class Sketch {
   constructor(geometry, pending) {
     this.geometry = geometry;
     this.count = geometry.x.length;

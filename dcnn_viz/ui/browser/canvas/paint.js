@@ -1,6 +1,7 @@
 // From a paint (see figures/paints.py) to each item's look, its hover text and the legend.
 
-import { brief, clamp, css, element, mix, rgb } from "./dom.js";
+import { brief, clamp, element } from "../dom.js";
+import { css, mix, rgb } from "../theme.js";
 
 const PARTS = ["train", "validation", "test"];
 const LEGEND_CLASSES = 14;

@@ -1,6 +1,6 @@
 // Pan and zoom: the map between layout units and pixels.
 
-import { clamp } from "./dom.js";
+import { clamp } from "../dom.js";
 
 const LARGEST_FIT = 190; // pixels for one unit, so that two nodes do not fill the screen
 
@@ -24,18 +24,18 @@ export class Camera {
     return { x: this.x, y: this.y, scale: this.scale };
   }
 
-  // The view that holds the given nodes of a scene.
-  around(scene, nodes) {
+  // The view that holds the given nodes of a sketch.
+  around(sketch, nodes) {
     if (!nodes.length) return { x: 0, y: 0, scale: 100 };
     const span = (values) => nodes.reduce(([low, high], i) => [Math.min(low, values[i]), Math.max(high, values[i])], [Infinity, -Infinity]);
-    const [[left, right], [top, bottom]] = [span(scene.x), span(scene.y)];
-    const margin = scene.x.length > 200 ? 50 : 120;
+    const [[left, right], [top, bottom]] = [span(sketch.x), span(sketch.y)];
+    const margin = sketch.x.length > 200 ? 50 : 120;
     const scale = Math.min((this.width - margin) / (right - left), (this.height - margin) / (bottom - top), LARGEST_FIT);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.max(scale, 1e-6) };
   }
 
-  fit(scene) {
-    Object.assign(this, this.around(scene, [...scene.x.keys()]));
+  fit(sketch) {
+    Object.assign(this, this.around(sketch, [...sketch.x.keys()]));
     this.fitted = this.scale;
     this.touched = false;
   }

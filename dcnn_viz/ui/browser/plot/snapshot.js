@@ -1,6 +1,6 @@
 // The plot and its legend as a PNG file.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const [DENSITY, MARGIN] = [3, 14];
 

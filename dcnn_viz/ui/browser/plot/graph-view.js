@@ -1,13 +1,15 @@
-// The graph plot: it ties together the scene, the camera, the player and the tools. See ui/graph_view.py.
+// The graph plot: it ties together the sketch, the camera, the player and the tools. See ui/plot/graph_view.py.
 
 import { Camera } from "./camera.js";
-import { mountable } from "./channel.js";
-import { brief, element, iconButton, themeOf } from "./dom.js";
-import { Drawing } from "./drawing.js";
+import { mountable } from "../channel.js";
+import { brief, element, iconButton } from "../dom.js";
+import { themeOf } from "../theme.js";
+import { Drawing } from "../canvas/drawing.js";
 import { listen } from "./gestures.js";
-import { describe, legend, looks } from "./paint.js";
-import { Player, playhead } from "./player.js";
-import { Scene } from "./scene.js";
+import { describe, legend, looks } from "../canvas/paint.js";
+import { Player } from "../time/player.js";
+import { playhead } from "../time/playhead.js";
+import { Sketch } from "./sketch.js";
 import { savePicture } from "./snapshot.js";
 import { Tools } from "./tools.js";
 
@@ -37,7 +39,7 @@ class GraphView {
       this.redo,
       iconButton("plus", "Zoom in", move(() => this.camera.zoom(1.5))),
       iconButton("minus", "Zoom out", move(() => this.camera.zoom(1 / 1.5))),
-      iconButton("fit", "Fit the graph", move(() => this.camera.fit(this.scene))),
+      iconButton("fit", "Fit the graph", move(() => this.camera.fit(this.sketch))),
       iconButton("save", "Save the plot as PNG", () => this.#save()),
     );
     this.tip = element("div", { className: "dv-tip", hidden: true });
@@ -56,7 +58,7 @@ class GraphView {
     this.resizing = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
     this.resizing.observe(this.stage);
     // Lets a browser test find a node on the canvas.
-    this.root.locate = (id) => this.drawing.points[this.scene.ids.indexOf(id)];
+    this.root.locate = (id) => this.drawing.points[this.sketch.ids.indexOf(id)];
   }
 
   close() {
@@ -74,23 +76,23 @@ class GraphView {
 
   #resize({ width, height }) {
     Object.assign(this.camera, { width, height });
-    if (!this.scene || !width) return;
-    if (!this.camera.touched) this.camera.fit(this.scene);
+    if (!this.sketch || !width) return;
+    if (!this.camera.touched) this.camera.fit(this.sketch);
     this.#focus(true);
     this.redraw(true);
   }
 
   update(data) {
     const theme = themeOf(this.root);
-    const isNewScene = data.geometry !== this.data?.geometry || data.confirmed !== this.data.confirmed;
+    const isNewSketch = data.geometry !== this.data?.geometry || data.confirmed !== this.data.confirmed;
     const needsPlacing = data.geometry !== this.data?.geometry || theme !== this.theme || this.previewed;
     const isNewFocus = String(data.focus) !== String(this.data?.focus);
     Object.assign(this, { data, theme, previewed: this.channel.pending.length > 0 });
-    if (isNewScene) this.scene = new Scene(data.geometry, this.channel.pending);
+    if (isNewSketch) this.sketch = new Sketch(data.geometry, this.channel.pending);
     if (data.framing !== this.framing) {
       Object.assign(this, { framing: data.framing, pickedEdge: null, viewBeforeFocus: null });
       this.tools.brush = undefined;
-      this.camera.fit(this.scene);
+      this.camera.fit(this.sketch);
     }
     if (!data.editing) this.pickedEdge = null;
     if (isNewFocus) this.#focus();
@@ -107,11 +109,11 @@ class GraphView {
 
   // Zooms to the items that an explanation names, and back out when it closes.
   #focus(afterResize) {
-    const { camera, scene } = this;
-    const nodes = this.data.focus.flatMap((item) => (item < scene.count ? [item] : scene.endsOf(item - scene.count)));
+    const { camera, sketch } = this;
+    const nodes = this.data.focus.flatMap((item) => (item < sketch.count ? [item] : sketch.endsOf(item - sketch.count)));
     if (nodes.length) {
       if (!afterResize || !camera.touched) this.viewBeforeFocus ??= camera.view;
-      const view = camera.around(scene, nodes);
+      const view = camera.around(sketch, nodes);
       Object.assign(camera, view, { scale: Math.max(camera.fitted, Math.min(view.scale * 0.8, 60)) });
     } else {
       Object.assign(camera, this.viewBeforeFocus);
@@ -137,9 +139,9 @@ class GraphView {
   #draw() {
     cancelAnimationFrame(this.request);
     this.request = null;
-    if (!this.scene || !this.camera.width) return;
-    if (this.needsPlacing) this.drawing.place(this.scene, this.theme);
-    this.drawing.scene = this.scene;
+    if (!this.sketch || !this.camera.width) return;
+    if (this.needsPlacing) this.drawing.place(this.sketch, this.theme);
+    this.drawing.sketch = this.sketch;
     this.needsPlacing = false;
     const { lit_edges: litEdges, tags } = this.data;
     const marks = { selected: this.selected(), litEdges, tags, trail: this.trail };
@@ -150,42 +152,42 @@ class GraphView {
 
   act(type, details = {}) {
     this.channel.send(type, details);
-    this.scene.preview({ type, ...details });
+    this.sketch.preview({ type, ...details });
     if (type === "add") this.clicked = details.id;
     this.camera.touched = this.previewed = true;
     // A gesture that follows at once must find the new node, so this cannot wait for the next frame.
-    if (details.at || type === "link") this.drawing.place(this.scene, this.theme);
+    if (details.at || type === "link") this.drawing.place(this.sketch, this.theme);
     this.redraw();
   }
 
   pickedEdgeNumber() {
     if (!this.pickedEdge) return -1;
-    const [source, target] = [this.pickedEdge.source, this.pickedEdge.target].map((id) => this.scene.ids.indexOf(id));
-    return this.scene.ends.findIndex((end, i) => i % 2 === 0 && end === source && this.scene.ends[i + 1] === target) / 2;
+    const [source, target] = [this.pickedEdge.source, this.pickedEdge.target].map((id) => this.sketch.ids.indexOf(id));
+    return this.sketch.ends.findIndex((end, i) => i % 2 === 0 && end === source && this.sketch.ends[i + 1] === target) / 2;
   }
 
   selected() {
     const edge = this.pickedEdgeNumber();
     if (edge >= 0) return { edge };
-    const node = this.scene.ids.indexOf(this.clicked);
+    const node = this.sketch.ids.indexOf(this.clicked);
     if (node >= 0) return { node };
-    return this.data.selected < 0 ? null : this.scene.thingOf(this.data.selected);
+    return this.data.selected < 0 ? null : this.sketch.thingOf(this.data.selected);
   }
 
   #endIds(edge) {
-    const [source, target] = this.scene.endsOf(edge).map((node) => this.scene.ids[node]);
+    const [source, target] = this.sketch.endsOf(edge).map((node) => this.sketch.ids[node]);
     return { source, target };
   }
 
   select(thing) {
     this.pickedEdge = this.data.editing && thing?.edge !== undefined ? this.#endIds(thing.edge) : null;
-    const id = thing ? this.scene.idOf(thing) : undefined;
+    const id = thing ? this.sketch.idOf(thing) : undefined;
     if (id !== undefined) this.channel.send("select", { id: (this.clicked = id) });
     this.refresh();
   }
 
   remove(thing) {
-    if (thing.edge === undefined) this.act("remove", { id: this.scene.ids[thing.node] });
+    if (thing.edge === undefined) this.act("remove", { id: this.sketch.ids[thing.node] });
     else this.act("unlink", this.#endIds(thing.edge));
     this.pickedEdge = null;
     this.refresh();
@@ -197,7 +199,7 @@ class GraphView {
   }
 
   get picksEdges() {
-    return this.data.editing || this.scene.geometry.ids.length > this.scene.count;
+    return this.data.editing || this.sketch.geometry.ids.length > this.sketch.count;
   }
 
   hover(thing, point) {
@@ -205,9 +207,9 @@ class GraphView {
     this.tip.hidden = !thing;
     this.drawing.front.style.cursor = thing ? "pointer" : this.data?.editing && this.tools.name !== "Move" ? "crosshair" : "grab";
     if (!thing) return;
-    const lines = describe(this.paint, playhead.position, this.scene.itemOf(thing));
-    if (thing.edge !== undefined) lines.push(`Weight: ${brief(this.scene.geometry.weights[thing.edge] ?? 1, 4)}`);
-    this.tip.replaceChildren(element("b", {}, this.scene.nameOf(thing)), ...lines.map((line) => element("div", {}, line)));
+    const lines = describe(this.paint, playhead.position, this.sketch.itemOf(thing));
+    if (thing.edge !== undefined) lines.push(`Weight: ${brief(this.sketch.geometry.weights[thing.edge] ?? 1, 4)}`);
+    this.tip.replaceChildren(element("b", {}, this.sketch.nameOf(thing)), ...lines.map((line) => element("div", {}, line)));
     const [left, top] = point;
     const shift = (isFar) => (isFar ? "calc(-100% - 12px)" : "12px");
     this.tip.style.cssText = `left:${left}px;top:${top}px;translate:${shift(left > this.camera.width / 2)} ${shift(top > this.camera.height / 2)}`;

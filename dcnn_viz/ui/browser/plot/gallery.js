@@ -1,9 +1,10 @@
-// Small pictures of the graphs of a collection, with their true and predicted classes. See ui/gallery.py.
+// Small pictures of the graphs of a collection, with their true and predicted classes. See ui/plot/gallery.py.
 
-import { mountable } from "./channel.js";
-import { css, element, rgb, themeOf } from "./dom.js";
-import { describe, looks, swatch } from "./paint.js";
-import { playhead } from "./player.js";
+import { mountable } from "../channel.js";
+import { element } from "../dom.js";
+import { css, rgb, themeOf } from "../theme.js";
+import { describe, looks, swatch } from "../canvas/paint.js";
+import { playhead } from "../time/playhead.js";
 
 const [WIDTH, HEIGHT] = [76, 52];
 

@@ -1,8 +1,7 @@
-// The transport bar, and the playhead that the graph, the curves and the gallery all follow.
+// The bar of epochs under the plot, which moves the playhead.
 
-import { clamp, element, iconButton, setIcon } from "./dom.js";
-
-export const playhead = Object.assign(new EventTarget(), { id: null, position: 0 });
+import { clamp, element, iconButton, setIcon } from "../dom.js";
+import { playhead } from "./playhead.js";
 
 export class Player {
   playing = false;

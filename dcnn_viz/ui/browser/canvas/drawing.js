@@ -1,6 +1,7 @@
-// Draws a scene on two canvases, so that a change of colours leaves the plain edges alone.
+// Draws a sketch on two canvases, so that a change of colours leaves the plain edges alone.
 
-import { brief, clamp, css, element, isLight, rgb } from "./dom.js";
+import { brief, clamp, element } from "../dom.js";
+import { css, isLight, rgb } from "../theme.js";
 
 const NAMES_UP_TO = 64;
 const VALUES_UP_TO = 20;
@@ -37,33 +38,33 @@ export class Drawing {
     return context;
   }
 
-  // Projects the scene, and draws what changes only with it or with the camera.
-  place(scene, theme) {
+  // Projects the sketch, and draws what changes only with it or with the camera.
+  place(sketch, theme) {
     const { camera } = this;
-    Object.assign(this, { scene, theme, points: scene.x.map((x, node) => camera.toScreen(x, scene.y[node])) });
+    Object.assign(this, { sketch, theme, points: sketch.x.map((x, node) => camera.toScreen(x, sketch.y[node])) });
     const room = Math.min(camera.width, camera.height) / 560;
-    const atFit = clamp((70 * room) / Math.sqrt(scene.x.length), 1.9, clamp(camera.fitted / 3.2, 9, 19));
+    const atFit = clamp((70 * room) / Math.sqrt(sketch.x.length), 1.9, clamp(camera.fitted / 3.2, 9, 19));
     this.radius = clamp(atFit * (camera.scale / camera.fitted) ** 0.6, 1.3, 22);
     const context = this.#clear(this.back);
-    const { widths, directed } = scene.geometry;
-    const colour = css(rgb(theme.text), clamp(7 / Math.sqrt(scene.edgeCount) + (this.radius - 2) / (scene.edgeCount > 4 * scene.x.length ? 400 : 100), 0.03, 0.38));
+    const { widths, directed } = sketch.geometry;
+    const colour = css(rgb(theme.text), clamp(7 / Math.sqrt(sketch.edgeCount) + (this.radius - 2) / (sketch.edgeCount > 4 * sketch.x.length ? 400 : 100), 0.03, 0.38));
     const thin = clamp(this.radius / 9, 0.6, 1.7);
     context.fillStyle = colour;
-    for (let edge = 0; edge < scene.edgeCount; edge++) {
+    for (let edge = 0; edge < sketch.edgeCount; edge++) {
       this.#trace(context, edge);
-      if (widths || edge % STROKE_BATCH === 0 || edge === scene.edgeCount - 1) {
+      if (widths || edge % STROKE_BATCH === 0 || edge === sketch.edgeCount - 1) {
         stroke(context, colour, thin * (widths?.[edge] ?? 1));
         context.beginPath();
       }
     }
-    if (directed) for (let edge = 0; edge < scene.edgeCount; edge++) this.#arrow(context, edge);
+    if (directed) for (let edge = 0; edge < sketch.edgeCount; edge++) this.#arrow(context, edge);
   }
 
   // An edge's start, control point and end on screen.
   curve(edge) {
-    const [from, to] = this.scene.endsOf(edge).map((node) => this.points[node]);
+    const [from, to] = this.sketch.endsOf(edge).map((node) => this.points[node]);
     if (from === to) return [from, [from[0], from[1] - 5 * this.radius], to];
-    const bend = 0.3 * (this.scene.geometry.bends[edge] ?? 0);
+    const bend = 0.3 * (this.sketch.geometry.bends[edge] ?? 0);
     return [from, [(from[0] + to[0]) / 2 - bend * (to[1] - from[1]), (from[1] + to[1]) / 2 + bend * (to[0] - from[0])], to];
   }
 
@@ -80,7 +81,7 @@ export class Drawing {
     const [from, via, to] = this.curve(edge);
     context.moveTo(...from);
     if (from === to) context.bezierCurveTo(via[0] - 3 * this.radius, via[1] + this.radius, via[0] + 3 * this.radius, via[1] + this.radius, ...to);
-    else if (this.scene.geometry.bends[edge]) context.quadraticCurveTo(...via, ...to);
+    else if (this.sketch.geometry.bends[edge]) context.quadraticCurveTo(...via, ...to);
     else context.lineTo(...to);
   }
 
@@ -90,7 +91,7 @@ export class Drawing {
     const angle = Math.atan2(to[1] - via[1], to[0] - via[0]);
     const back = (origin, distance, turn) => [origin[0] - distance * Math.cos(angle + turn), origin[1] - distance * Math.sin(angle + turn)];
     const tip = back(to, this.radius + 1, 0);
-    const length = clamp(this.radius, 4, 12) * Math.max(1, 0.6 * (this.scene.geometry.widths?.[edge] ?? 1));
+    const length = clamp(this.radius, 4, 12) * Math.max(1, 0.6 * (this.sketch.geometry.widths?.[edge] ?? 1));
     context.beginPath();
     [tip, back(tip, length, 0.4), back(tip, length, -0.4)].forEach((corner) => context.lineTo(...corner));
     context.fill();
@@ -140,16 +141,16 @@ export class Drawing {
 
   // `marks` holds the selected thing, lit edges and items, and the trail of a gesture under way.
   colour(lookOf, { selected, litEdges, tags, trail }) {
-    const { scene, theme, radius, points } = this;
+    const { sketch, theme, radius, points } = this;
     const context = this.#clear(this.front);
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineCap: "round" });
     this.written = [];
-    const { edges_as_nodes: edgesAsNodes, ids } = scene.geometry;
+    const { edges_as_nodes: edgesAsNodes, ids } = sketch.geometry;
     const radiusOf = (thing) => (thing.edge === undefined ? radius : radius * (edgesAsNodes ? 0.6 : 0.5));
 
     for (const edge of litEdges) this.#line(context, edge, theme.accent, clamp(radius / 4, 1.5, 3.5));
     if (selected?.edge !== undefined) this.#line(context, selected.edge, theme.text, clamp(radius / 2, 3, 7));
-    const edgeLooks = Array.from({ length: ids.length - scene.count }, (_, edge) => lookOf(scene.count + edge));
+    const edgeLooks = Array.from({ length: ids.length - sketch.count }, (_, edge) => lookOf(sketch.count + edge));
     edgeLooks.forEach((look, edge) => {
       if (!look.blank && !edgesAsNodes) this.#line(context, edge, css(look.colour), clamp(radius / 3.2, 1, 5));
     });
@@ -162,8 +163,8 @@ export class Drawing {
     const visible = [...points.keys()].filter((node) => this.#isVisible(points[node]));
     const named = visible.length <= NAMES_UP_TO;
     const nodes = visible.map((node) => {
-      const look = lookOf(scene.itemOf({ node }));
-      const name = scene.nameOf({ node });
+      const look = lookOf(sketch.itemOf({ node }));
+      const name = sketch.nameOf({ node });
       return { node, look, name, inside: named && name.length * 3.7 < Math.min(radius, 15) };
     });
     for (const blank of [true, false]) {
@@ -179,13 +180,13 @@ export class Drawing {
       return point;
     };
     for (const [item, tag] of tags) {
-      const thing = scene.thingOf(item);
+      const thing = sketch.thingOf(item);
       const [x, y] = ring(thing, theme.accent, 1.5);
       if (tag && this.#isVisible([x, y])) this.#text(context, tag, x, y - radiusOf(thing) * 1.2 - 14, theme.accent, 700);
     }
     if (selected) {
       const [x, y] = ring(selected, theme.text, 4.5);
-      if (!named && this.#isVisible([x, y])) this.#text(context, scene.nameOf(selected), x, y + radius * 1.2 + 15, theme.text, 700);
+      if (!named && this.#isVisible([x, y])) this.#text(context, sketch.nameOf(selected), x, y + radius * 1.2 + 15, theme.text, 700);
     }
     if (named) for (const each of nodes) this.#caption(context, each, visible.length <= VALUES_UP_TO);
     if (trail) {
@@ -210,7 +211,7 @@ export class Drawing {
   // As a node of the augmented graph, an edge stands beside its line and is tied to both ends.
   #edgePoint(edge) {
     const [x, y] = this.along(edge, 0.5);
-    if (!this.scene.geometry.edges_as_nodes) return [x, y];
+    if (!this.sketch.geometry.edges_as_nodes) return [x, y];
     const [from, , to] = this.curve(edge);
     return [x - 0.16 * (to[1] - from[1]), y + 0.16 * (to[0] - from[0])];
   }
@@ -236,7 +237,7 @@ export class Drawing {
     });
     if (best || !edgesToo) return best;
     least = slack + 2;
-    for (let edge = 0; edge < this.scene.edgeCount; edge++) {
+    for (let edge = 0; edge < this.sketch.edgeCount; edge++) {
       const [from, , to] = this.curve(edge);
       const [right, down] = [to[0] - from[0], to[1] - from[1]];
       const share = from === to ? 0.5 : clamp(((x - from[0]) * right + (y - from[1]) * down) / (right ** 2 + down ** 2), 0, 1);

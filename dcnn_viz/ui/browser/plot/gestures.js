@@ -22,13 +22,13 @@ export function listen(view) {
   const tool = () => (view.data.editing ? view.tools.name : null);
   const spot = (point) => camera.toLayout(...point).map((value) => +value.toFixed(3));
   const paint = (things) => {
-    const ids = things.map((thing) => view.scene.idOf(thing)).filter((id) => id !== undefined);
+    const ids = things.map((thing) => view.sketch.idOf(thing)).filter((id) => id !== undefined);
     if (ids.length) view.act("paint", { ids, label: view.tools.brush });
   };
 
   function click(thing, point) {
     if (tool() === "Paint") return thing && paint([thing]);
-    if (tool() === "Draw" && !thing) return view.act("add", { id: String(view.scene.freeNumber), at: spot(point) });
+    if (tool() === "Draw" && !thing) return view.act("add", { id: String(view.sketch.freeNumber), at: spot(point) });
     return tool() === "Erase" ? thing && view.remove(thing) : view.select(thing);
   }
 
@@ -40,17 +40,17 @@ export function listen(view) {
 
   const surface = drawing.front;
   surface.onpointerdown = (event) => {
-    if (event.button || !view.scene) return;
+    if (event.button || !view.sketch) return;
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
     const thing = pick(event);
-    const id = thing?.node === undefined ? null : view.scene.ids[thing.node];
+    const id = thing?.node === undefined ? null : view.sketch.ids[thing.node];
     const kind = tool() === "Paint" ? "lasso" : id !== null && { Draw: "link", Move: "move" }[tool()];
     drag = pointers.size > 1 ? null : { id, kind: kind || "pan", trail: [pointOf(event)], moved: false };
   };
 
   surface.onpointermove = (event) => {
-    if (!view.scene) return;
+    if (!view.sketch) return;
     const [point, before] = [pointOf(event), pointers.get(event.pointerId)];
     if (!before) return view.hover(pick(event), point);
     view.hover(null);
@@ -61,7 +61,7 @@ export function listen(view) {
     else if (drag) {
       drag.moved = true;
       if (drag.kind === "pan") camera.pan(point[0] - before[0], point[1] - before[1]);
-      else if (drag.kind === "move") view.scene.preview({ id: drag.id, at: spot(point) });
+      else if (drag.kind === "move") view.sketch.preview({ id: drag.id, at: spot(point) });
       else {
         view.trail = drag.trail = [...(drag.kind === "link" ? drag.trail.slice(0, 1) : drag.trail), point];
         return view.redraw();
@@ -80,12 +80,12 @@ export function listen(view) {
     if (!ended.moved) click(thing, point);
     else if (ended.kind === "move") view.act("move", { id: ended.id, at: spot(point) });
     else if (ended.kind === "lasso") {
-      const { scene } = view;
-      const edges = Array.from({ length: scene.geometry.ids.length - scene.count }, (_, edge) => ({ edge }));
-      const things = [...scene.ids.map((_, node) => ({ node })), ...edges];
+      const { sketch } = view;
+      const edges = Array.from({ length: sketch.geometry.ids.length - sketch.count }, (_, edge) => ({ edge }));
+      const things = [...sketch.ids.map((_, node) => ({ node })), ...edges];
       paint(things.filter((each) => encloses(ended.trail, drawing.pointOf(each))));
-    } else if (ended.kind === "link" && thing?.node !== undefined && view.scene.ids[thing.node] !== ended.id) {
-      view.act("link", { source: ended.id, target: view.scene.ids[thing.node] });
+    } else if (ended.kind === "link" && thing?.node !== undefined && view.sketch.ids[thing.node] !== ended.id) {
+      view.act("link", { source: ended.id, target: view.sketch.ids[thing.node] });
     }
   };
 
@@ -106,7 +106,7 @@ export function listen(view) {
     const node = view.selected()?.node;
     if (step && event.shiftKey && view.data.editing && node !== undefined) {
       const [left, top] = drawing.points[node];
-      view.act("move", { id: view.scene.ids[node], at: spot([left - step[0] / 2, top - step[1] / 2]) });
+      view.act("move", { id: view.sketch.ids[node], at: spot([left - step[0] / 2, top - step[1] / 2]) });
     } else if (step) camera.pan(...step);
     else if (view.data.editing && ["Delete", "Backspace"].includes(event.key)) view.removeSelected();
     else return;

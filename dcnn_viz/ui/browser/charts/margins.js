@@ -1,8 +1,8 @@
 // Names along the axes and the colour scale, as plain elements. Plotly measures each label on each redraw, which
 // takes it longer than the heatmap itself.
 
-import { element } from "./dom.js";
-import { scaleTicks } from "./paint.js";
+import { element } from "../dom.js";
+import { scaleTicks } from "../canvas/paint.js";
 
 const LABEL_ROOM = 12; // pixels
 

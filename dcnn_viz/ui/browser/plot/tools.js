@@ -1,7 +1,7 @@
 // The toolbar of the Edit tab: the tool in hand, its hint and its options.
 
-import { element } from "./dom.js";
-import { swatch } from "./paint.js";
+import { element } from "../dom.js";
+import { swatch } from "../canvas/paint.js";
 
 const HINTS = {
   Draw: "Click to add a node. Drag between nodes to link them. Click an edge for its weight.",
@@ -45,7 +45,7 @@ export class Tools {
   }
 
   refresh() {
-    const { data, scene } = this.view;
+    const { data, sketch } = this.view;
     this.root.hidden = this.hint.hidden = !data.editing;
     if (!data.editing) return;
     this.buttons.forEach((button) => (button.ariaPressed = button.textContent === this.name));
@@ -53,8 +53,8 @@ export class Tools {
     const edge = this.view.pickedEdgeNumber();
     this.inspector.hidden = edge < 0;
     if (edge >= 0) {
-      this.edgeName.textContent = `Weight of ${scene.nameOf({ edge })}`;
-      if (document.activeElement !== this.weight) this.weight.value = +(scene.geometry.weights[edge] ?? 1).toPrecision(6);
+      this.edgeName.textContent = `Weight of ${sketch.nameOf({ edge })}`;
+      if (document.activeElement !== this.weight) this.weight.value = +(sketch.geometry.weights[edge] ?? 1).toPrecision(6);
     }
     this.palette.hidden = this.name !== "Paint";
     const colours = new Map(data.brushes);

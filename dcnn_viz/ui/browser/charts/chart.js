@@ -1,10 +1,11 @@
-// A Plotly figure that is updated in place, reports clicks, and can follow the playhead. See ui/charts.py.
+// A Plotly figure that is updated in place, reports clicks, and can follow the playhead. See ui/widgets/charts.py.
 
-import { mountable } from "./channel.js";
-import { element, themeOf } from "./dom.js";
+import { mountable } from "../channel.js";
+import { element } from "../dom.js";
+import { themeOf } from "../theme.js";
 import { Margins } from "./margins.js";
-import { playhead } from "./player.js";
-import { plotly } from "./preload.js";
+import { playhead } from "../time/playhead.js";
+import { plotly } from "../preload.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 
