@@ -1,19 +1,19 @@
-"""What a shared host needs beside the page: a warm worker, and the memory of closed tabs back."""
+"""What a shared host needs beside the page: a warm worker, and the time and memory of closed tabs back."""
 
-import ctypes
 import gc
-import platform
 import threading
 import time
 
-import pyarrow as pa
 import streamlit as st
 
 from dcnn_viz.ui.state.session import Session
+from dcnn_viz.worker.budget import BUDGET
 from dcnn_viz.worker.client import WORKER
+from dcnn_viz.worker.memory import release_freed
 
 WARM_AFTER = 3  # seconds; TensorFlow takes a core while it loads, so the first paint goes first
-SWEEP_EVERY = 5
+SWEEP_EVERY = 3
+BLOCKING_FOR = 15  # how long the jobs of a tab that has gone may keep others waiting
 
 _gone_since: dict[Session, float] = {}
 
@@ -41,21 +41,19 @@ def _housekeep(reconnect_within: float) -> None:
     WORKER.warm()
     while True:
         time.sleep(SWEEP_EVERY)
-        if _end_sessions(time.monotonic() - reconnect_within - 1):
+        if _sweep(time.monotonic(), reconnect_within):
             gc.collect()
-        _return_free_memory()
+        release_freed()
 
 
-def _return_free_memory() -> None:
-    """Arrow and glibc hold on to what a large upload or export took, and the worker needs it more."""
-    pa.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def _end_sessions(gone_before: float) -> bool:
-    expired = [session for session, since in _gone_since.copy().items() if since < gone_before]
-    for session in expired:
-        if _gone_since.pop(session, None):
+def _sweep(now: float, reconnect_within: float) -> bool:
+    """Returns whether a session was ended."""
+    has_ended = False
+    for session, since in _gone_since.copy().items():
+        if now - since > reconnect_within + 1 and _gone_since.pop(session, None) is not None:
+            session.work.cancel_all()
             session.end()
-    return bool(expired)
+            has_ended = True
+        elif now - since > BLOCKING_FOR and BUDGET.is_contended:
+            session.work.cancel_all()
+    return has_ended

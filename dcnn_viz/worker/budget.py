@@ -1,96 +1,103 @@
-"""How much memory training takes, and whose turn it is to use it."""
+"""The one memory budget. Every heavy action asks it first, and then runs, waits its turn, or is refused."""
 
-import os
 import threading
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import psutil
-
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MEGABYTE
-from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.train.size import training_bytes
+from dcnn_viz.worker.memory import free_bytes, release_freed
 
-TENSORFLOW_BYTES = 650 * MEGABYTE  # once imported, before any work
-SHARED_BYTES = 400 * MEGABYTE  # fits run side by side up to this much; a larger one runs alone
-
-# The limit and the use of a container, under version 2 and version 1 of cgroups.
-CGROUP_FILES = (
-    ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon"),
-    ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "total_rss"),
-)
+LIGHT_BYTES = 16 * MEGABYTE  # an action up to this size does not ask
+SPARE_BYTES = 40 * MEGABYTE  # which is what this much is kept free for
+BESIDE_BYTES = 400 * MEGABYTE  # of long jobs beside the largest one; more at once would only share the same cores
+REPORT_EVERY = 0.1  # seconds
 
 
-class Memory(NamedTuple):
-    total: int
-    free: int
+class Need(NamedTuple):
+    """An estimate of an action's peak, with the words for refusing it."""
+
+    size: int  # bytes
+    action: str  # "Exporting GraphML"
+    remedy: str = "Use a smaller part of the graph."
+
+    def refusal(self, room: int) -> str:
+        return (
+            f"{self.action} needs about {self.size // MEGABYTE:,} MB of memory, and this host has "
+            f"{max(room, 0) // MEGABYTE:,} MB to give. {self.remedy} Or run the app where there is more memory."
+        )
 
 
-def training_budget() -> int:
-    """The most that one fit may take: a quarter of the host, which leaves room for TensorFlow and the page."""
-    return host_memory().total // 4
+@dataclass(eq=False)
+class _Turn:
+    size: int
+    is_long: bool
 
 
-def memory_obstacle(task: Task) -> str | None:
-    """Why this host cannot train the task, in plain words, or None."""
-    hops = task.settings.hops
-    needed, budget = training_bytes(task, hops), training_budget()
-    if needed <= budget:
-        return None
-    features = len(task.feature_names)
-    fitting_hops = [fewer for fewer in range(1, hops) if training_bytes(task, fewer) <= budget]
-    remedies = [f"hops up to {fitting_hops[-1]}"] if fitting_hops else []
-    remedies.append(f"about {features * budget // needed:,} of its {features:,} features")
-    return (
-        f"Training this graph with hops = {hops} needs about {needed // MEGABYTE:,} MB, and this host's limit is "
-        f"{budget // MEGABYTE} MB. What would fit: {', or '.join(remedies)}."
-    )
+class Budget:
+    """Actions run side by side while they fit. The others wait in the order that they asked, brief ones first."""
 
-
-def host_memory() -> Memory:
-    """The least of the machine and its container, unless DCNN_VIZ_MEMORY_MB gives the figure."""
-    with suppress(KeyError, ValueError):
-        stated = int(os.environ["DCNN_VIZ_MEMORY_MB"]) * MEGABYTE
-        return Memory(stated, stated)
-    machine = psutil.virtual_memory()
-    total, free = machine.total, machine.available
-    for limit_file, statistics_file, in_use in CGROUP_FILES:
-        with suppress(OSError, ValueError, KeyError):  # no such container, or a limit of "max"
-            limit = int(Path(limit_file).read_text())
-            used = dict(line.split() for line in Path(statistics_file).read_text().splitlines())[in_use]
-            total, free = min(total, limit), min(free, limit - int(used))
-    return Memory(total, free)
-
-
-class Turns:
-    """Lets fits run side by side while they fit in memory, and the others in the order that they asked."""
-
-    def __init__(self, capacity: float = float("inf")) -> None:
-        self.capacity = capacity
-        self._used = 0
-        self._waiting: deque[object] = deque()
+    def __init__(self, free: Callable[[], int] = free_bytes) -> None:
+        self._free = lambda: free() - SPARE_BYTES
+        self._room = 0
+        self._running: list[_Turn] = []
+        self._waiting: list[_Turn] = []
         self._changed = threading.Condition()
 
-    @contextmanager
-    def holding(self, size: int) -> Iterator[None]:
-        ticket = object()
+    @property
+    def is_contended(self) -> bool:
+        return bool(self._waiting)
+
+    def room(self) -> int:
+        """The most that one action can have: what was free when last none ran."""
         with self._changed:
-            self._waiting.append(ticket)
-            self._changed.wait_for(
-                lambda: self._waiting[0] is ticket and (self._used == 0 or self._used + size <= self.capacity)
-            )
-            self._waiting.popleft()
-            self._used += size
-            self._changed.notify_all()
+            self._room = max(self._room, self._free()) if self._running else self._free()
+            return self._room
+
+    def obstacle(self, need: Need) -> str | None:
+        """Why no wait would help, in plain words, or None."""
+        return None if need.size <= LIGHT_BYTES or need.size <= (room := self.room()) else need.refusal(room)
+
+    @contextmanager
+    def turn(
+        self, need: Need, on_wait: Callable[[int], None] = lambda place: None, is_long: bool = False
+    ) -> Iterator[None]:
+        """While it waits, `on_wait` is told its place in the queue, from 1, and may raise to leave it."""
+        if need.size <= LIGHT_BYTES:
+            yield
+            return
+        turn = _Turn(need.size, is_long)
+        with self._changed:
+            self._waiting = sorted([*self._waiting, turn], key=lambda each: each.is_long)
         try:
+            while place := self._place(turn, need):
+                on_wait(place)
+                with self._changed:
+                    self._changed.wait(REPORT_EVERY)
             yield
         finally:
+            release_freed()
             with self._changed:
-                self._used -= size
+                (self._running if turn in self._running else self._waiting).remove(turn)
                 self._changed.notify_all()
 
+    def _place(self, turn: _Turn, need: Need) -> int:
+        """0 if the turn starts now."""
+        with self._changed:
+            if obstacle := self.obstacle(need):
+                raise GraphError(obstacle)
+            if turn is not self._waiting[0] or not self._fits(turn):
+                return self._waiting.index(turn) + 1
+            self._running.append(self._waiting.pop(0))
+            self._changed.notify_all()
+            return 0
 
-TURNS = Turns()  # the worker gives it a capacity
+    def _fits(self, turn: _Turn) -> bool:
+        long = sorted(each.size for each in (*self._running, turn) if each.is_long)
+        unpromised = self._room - sum(each.size for each in self._running)
+        return turn.size <= min(unpromised, self._free()) and sum(long[:-1]) <= BESIDE_BYTES
+
+
+BUDGET = Budget()

@@ -6,20 +6,30 @@ import pickle
 import subprocess
 import sys
 import threading
-import weakref
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from queue import SimpleQueue
+from importlib.util import find_spec
+from queue import Empty, SimpleQueue
 from typing import Any
 
+import psutil
+
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.worker import messages
-from dcnn_viz.worker.budget import TENSORFLOW_BYTES, host_memory
+from dcnn_viz.worker.budget import BUDGET, Need
+from dcnn_viz.worker.memory import PROCESSES, free_bytes
+from dcnn_viz.worker.running import Job, Result, Update
 
 STOPPED = "The training process stopped, perhaps for lack of memory. Your graph is unchanged: try again."
-CANCELLED = "Cancelled."
-LEAST_FREE_BYTES = TENSORFLOW_BYTES + 150 * MEGABYTE  # and room to train a graph like Cora
+NOT_INSTALLED = (
+    "Training needs TensorFlow, which is not installed here: it has no build for Intel Macs or Windows on ARM. "
+    "Diffusion still works, and so does a run from a saved workspace."
+)
+LOADING = Need(690 * MEGABYTE, "Starting TensorFlow", "Diffusion still works. To train, open a smaller graph.")
+LOADED_BYTES = 380 * MEGABYTE  # what stays of that
+WATCH_EVERY = 0.05  # seconds
 ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "MALLOC_ARENA_MAX": "2",  # an arena for each thread would hoard freed memory
@@ -27,43 +37,8 @@ ENVIRONMENT = {
 }
 
 
-class Job:
-    """Work in progress. Dropping the last reference to it cancels it."""
-
-    def __init__(self, graph: Graph | None, stop: Callable[[], None]) -> None:
-        self.updates: list[Any] = []
-        self.done = False
-        self.result: Any = None
-        self.error: str | None = None
-        self._graph = graph
-        self._changed = threading.Condition()
-        self._stop = weakref.finalize(self, stop)
-
-    def wait(self, timeout: float | None = None, updates: int | None = None) -> bool:
-        """Block until the job is done or has that many updates. Returns False if the time ran out first."""
-        with self._changed:
-            return self._changed.wait_for(
-                lambda: self.done or (updates is not None and len(self.updates) >= updates), timeout
-            )
-
-    def cancel(self) -> None:
-        self._stop()
-        self._receive(messages.ERROR, CANCELLED)
-
-    def _receive(self, kind: str, value: Any) -> None:
-        with self._changed:
-            if self.done:
-                return
-            if kind == messages.UPDATE:
-                self.updates.append(value)
-            else:
-                self.result, self.error = (value, None) if kind == messages.RESULT else (None, value)
-                self.done = True
-            self._changed.notify_all()
-
-
 class _Process:
-    """One life of the worker, with a thread for each pipe so that no caller ever blocks on one."""
+    """One life of the worker. Any number of threads may call it at once."""
 
     def __init__(self) -> None:
         needs = {"KERAS_BACKEND": "tensorflow", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
@@ -73,59 +48,65 @@ class _Process:
             stdout=subprocess.PIPE,
             env=ENVIRONMENT | dict(os.environ) | needs,
         )
-        self.ready, self.ended = False, False
-        self._jobs: weakref.WeakValueDictionary[int, Job] = weakref.WeakValueDictionary()
-        self._numbers, self._lock = itertools.count(1), threading.Lock()
-        self._outbox: SimpleQueue[tuple[int, bytes | None] | None] = SimpleQueue()  # safe to fill from a finalizer
-        for target in (self._write, self._read):
-            threading.Thread(target=target, daemon=True).start()
+        self.warmed = threading.Event()  # also set if it has ended
+        self._replies: dict[int, SimpleQueue[tuple[str, bytes]]] = {}
+        self._numbers, self._sending = itertools.count(1), threading.Lock()
+        threading.Thread(target=self._read, daemon=True).start()
 
     @property
     def alive(self) -> bool:
-        return not self.ended and self.popen.poll() is None
+        return self.popen.poll() is None
 
-    def start(self, call: bytes, graph: Graph | None) -> Job:
-        number = next(self._numbers)
-        job = Job(graph, lambda: self._outbox.put((number, None)))
-        with self._lock:
-            if self.ended:
-                job._receive(messages.ERROR, STOPPED)
-            else:
-                self._jobs[number] = job
-                self._outbox.put((number, call))
-        return job
+    def call(self, function: Callable[..., object], arguments: tuple[Any, ...], job: Job[Any, Any]) -> Any:
+        """Returns only once the worker has let go of the job, even a cancelled one."""
+        first = next(iter(arguments), None)
+        graph = first if isinstance(first, Graph) else getattr(first, "graph", None)
+        number, is_wanted = next(self._numbers), True
+        replies = self._replies[number] = SimpleQueue()
+        try:
+            self._send(number, pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
+            while self.alive:
+                if job.done and is_wanted:
+                    is_wanted = False
+                    self._send(number, None)
+                if free_bytes() < 0:  # an estimate was too low, and the host matters more than the job
+                    self.popen.kill()
+                with suppress(Empty):
+                    kind, data = replies.get(timeout=WATCH_EVERY)
+                    value = messages.with_graph(data, graph)
+                    if kind == messages.RESULT:
+                        return value
+                    if kind == messages.ERROR:
+                        raise GraphError(value)
+                    job.report(value)
+            raise GraphError(STOPPED)
+        finally:
+            del self._replies[number]
 
-    def _write(self) -> None:
+    def _send(self, number: int, call: bytes | None) -> None:
         assert self.popen.stdin
-        with suppress(OSError), self.popen.stdin as pipe:  # the reader reports a broken pipe
-            while request := self._outbox.get():
-                messages.send(pipe, *request)
-                del request  # or an idle thread would hold the last graph
+        with self._sending, suppress(OSError, ValueError):  # it has ended, and the caller is about to notice
+            messages.send(self.popen.stdin, number, call)
 
     def _read(self) -> None:
         assert self.popen.stdout
-        try:
-            with self.popen.stdout as pipe:
-                for message in messages.received(pipe):
-                    self._deliver(*message)
-        finally:
-            with self._lock:
-                self.ended = True
-                for job in list(self._jobs.values()):
-                    job._receive(messages.ERROR, STOPPED)
-            self._outbox.put(None)
-            self.popen.wait()
-
-    def _deliver(self, number: int, kind: str, data: bytes) -> None:
-        if kind == messages.READY:
-            self.ready = True
-        elif job := self._jobs.get(number):
-            job._receive(kind, messages.with_graph(data, job._graph))
+        counted = psutil.Process(self.popen.pid)
+        PROCESSES.add(counted)
+        with suppress(OSError), self.popen:
+            for number, kind, data in messages.received(self.popen.stdout):
+                if kind == messages.READY:
+                    self.warmed.set()
+                elif replies := self._replies.get(number):
+                    replies.put((kind, data))
+                del data  # or an idle thread would hold the last result
+        PROCESSES.discard(counted)
+        self.warmed.set()
 
 
 class Worker:
     def __init__(self) -> None:
         self._process: _Process | None = None
+        self._starting: Job[None, _Process] | None = None
         self._lock = threading.Lock()
 
     @property
@@ -135,34 +116,52 @@ class Worker:
 
     @property
     def ready(self) -> bool:
-        """Whether a job would start at once."""
-        return self._process is not None and self._process.alive and self._process.ready
+        """Whether TensorFlow is loaded."""
+        return self._process is not None and self._process.alive and self._process.warmed.is_set()
+
+    def room(self) -> int:
+        """The most that one job can have."""
+        return BUDGET.room() - (0 if self.ready else LOADED_BYTES)
 
     def obstacle(self) -> str | None:
         """Why no worker can start, in plain words, or None."""
-        if self.pid is not None or (free := host_memory().free) >= LEAST_FREE_BYTES:
+        if self.pid is not None:
             return None
-        return (
-            f"Training needs about {LEAST_FREE_BYTES // MEGABYTE} MB of free memory for TensorFlow, and this host has "
-            f"{max(free, 0) // MEGABYTE} MB. Diffusion still works. To train, run the app where there is more memory."
-        )
+        return BUDGET.obstacle(LOADING) if find_spec("tensorflow") else NOT_INSTALLED
 
-    def warm(self) -> None:
-        """Start the process unless it runs already or memory is lacking. Returns at once."""
+    def warm(self) -> Job[None, _Process]:
+        """Start the process unless it runs already. Returns at once."""
         with self._lock:
-            if self.pid is None and self.obstacle() is None:
-                self._process = _Process()
+            if self._starting is None or (self._starting.done and self.pid is None):
+                self._starting = Job(self._load)
+            return self._starting
 
-    def submit(self, function: Callable[..., Generator], *arguments: Any) -> Job:
-        """Start a job of jobs.py, whose first argument is a graph or a run. Returns at once."""
-        self.warm()
-        first = arguments[0] if arguments else None
-        graph = first if isinstance(first, Graph) else getattr(first, "graph", None)
-        if self._process and self._process.alive:
-            return self._process.start(pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL), graph)
-        job = Job(graph, lambda: None)
-        job._receive(messages.ERROR, self.obstacle() or STOPPED)
-        return job
+    def _load(self, job: Job[None, _Process]) -> _Process:
+        if obstacle := self.obstacle():
+            raise GraphError(obstacle)
+        with job.turn(LOADING):
+            self._process = process = _Process()
+            process.warmed.wait()
+        if not process.alive:
+            raise GraphError(STOPPED)
+        return process
+
+    def start(
+        self, need: Need, function: Callable[..., Generator[Update, None, Result]], *arguments: Any
+    ) -> Job[Update, Result]:
+        """Run a generator in the worker, in its turn. A graph or a run goes first among the arguments."""
+
+        def work(job: Job[Update, Result]) -> Result:
+            while True:  # the process may end while this job waits, and another visitor's mishap is not its own
+                process = self.warm().outcome()
+                with job.turn(need, is_long=True):
+                    if process.alive:
+                        return process.call(function, arguments, job)
+
+        return Job(work)
+
+    def submit(self, function: Callable[..., Generator[Any, None, Any]], *arguments: Any) -> Job[Any, Any]:
+        return self.start(Need(100 * MEGABYTE, "Exporting"), function, *arguments)
 
     def stop(self) -> None:
         """End the process now. It would also end by itself with this one."""

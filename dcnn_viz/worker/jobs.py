@@ -1,15 +1,26 @@
-"""What the worker can be asked to do. A job is a generator: it yields updates and returns its result."""
+"""What the worker can be asked to do, and how much memory each takes. A job's function yields updates."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, Generic
 
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.limits import MEGABYTE
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.comparison import Comparison, comparing
 from dcnn_viz.learning.compare.sweep import Sweep, sweeping
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.train.pipeline import refitting, structure_options, training, training_obstacle
+from dcnn_viz.learning.train.size import training_bytes
+from dcnn_viz.worker.budget import Need
+from dcnn_viz.worker.client import WORKER
+from dcnn_viz.worker.running import Job, Result, Update
 
 __all__ = [
     "Comparison",
@@ -17,13 +28,75 @@ __all__ = [
     "Progress",
     "Sweep",
     "comparing",
-    "keras_file",
     "refitting",
     "structure_options",
     "sweeping",
     "training",
     "training_obstacle",
 ]
+
+JOB_BYTES = 20 * MEGABYTE  # a thread, and TensorFlow's working space
+
+
+@dataclass(frozen=True)
+class TaskJob(Generic[Update, Result]):
+    """A function of a graph and settings. With a `peak` of its own, it leaves out the parts that would not fit."""
+
+    action: str
+    function: Callable[..., Generator[Update, None, Result]]
+    peak: Callable[[Task, float], int] | None = None
+
+    def obstacle(self, task: Task) -> str | None:
+        """Why this host cannot do it, in plain words, or None."""
+        return _obstacle(_training_need(self.action, task))
+
+    def start(self, graph: Graph, settings: Settings, *more: Any) -> Job[Update, Result]:
+        task, function = Task(graph, settings), self.function
+        need = _training_need(self.action, task)
+        if self.peak:
+            most_bytes = 0.9 * _room_for(graph)  # the room may shrink a little while it waits
+            function = partial(function, most_bytes=most_bytes)
+            need = need._replace(size=_overhead(graph) + self.peak(task, most_bytes))
+        return WORKER.start(need, function, graph, settings, *more)
+
+
+@dataclass(frozen=True)
+class RunJob(Generic[Update, Result]):
+    """A function of a finished run."""
+
+    action: str
+    function: Callable[[Run], Generator[Update, None, Result]]
+
+    def obstacle(self, run: Run) -> str | None:
+        return _obstacle(_training_need(self.action, run.task))
+
+    def start(self, run: Run) -> Job[Update, Result]:
+        return WORKER.start(_training_need(self.action, run.task), self.function, run)
+
+
+def _obstacle(need: Need) -> str | None:
+    return WORKER.obstacle() or (need.refusal(room) if need.size > (room := WORKER.room()) else None)
+
+
+def _overhead(graph: Graph) -> int:
+    """The worker has a copy of the graph, and builds the same caches on it."""
+    return JOB_BYTES + sum(table.nbytes for table in graph.tables)
+
+
+def _room_for(graph: Graph) -> int:
+    return WORKER.room() - _overhead(graph)
+
+
+def _training_need(action: str, task: Task) -> Need:
+    hops, features = task.settings.hops, len(task.feature_names)
+    size, room = training_bytes(task, hops), _room_for(task.graph)
+    need = Need(_overhead(task.graph) + size, f"{action} with hops = {hops}")
+    if size <= room:
+        return need
+    fewer = next((fewer for fewer in range(hops - 1, 0, -1) if training_bytes(task, fewer) <= room), None)
+    if fewer:
+        return need._replace(remedy=f"Hops up to {fewer} would fit.")
+    return need._replace(remedy=f"Use a smaller part of the graph, or fewer than its {features:,} features.")
 
 
 def keras_file(run: Run) -> Generator[Progress, None, bytes]:
@@ -35,3 +108,10 @@ def keras_file(run: Run) -> Generator[Progress, None, bytes]:
         path = Path(folder, "dcnn.keras")
         keras_model(run.weights).save(path)
         return path.read_bytes()
+
+
+TRAINING = TaskJob("Training", training)
+COMPARISON = TaskJob("Comparing", comparing)
+SWEEP = TaskJob("Sweeping", sweeping)
+REFITTING = RunJob("Refitting", refitting)
+KERAS_FILE = RunJob("Building the Keras model", keras_file)

@@ -5,21 +5,22 @@ import pickle
 import signal
 import sys
 import threading
-import traceback
 from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import IO
 
-from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.worker import messages
-from dcnn_viz.worker.budget import SHARED_BYTES, TURNS, training_budget
+from dcnn_viz.worker.memory import release_freed, release_library_pages
+from dcnn_viz.worker.running import CANCELLED, explained
 
 
 class Jobs:
     def __init__(self, replies: IO[bytes]) -> None:
         self._replies, self._sending = replies, threading.Lock()
         self._wanted: set[int] = set()
+        self._calls: dict[int, bytes] = {}  # held here alone, so that a large one is freed once it is unpickled
         self._warm = threading.Event()
         self._edges = Graph.empty().edges
 
@@ -30,10 +31,11 @@ class Jobs:
                 self._wanted.discard(number)
             else:
                 self._wanted.add(number)
-                threading.Thread(target=self._run, args=(number, call), daemon=True).start()
+                self._calls[number] = call
+                threading.Thread(target=self._run, args=(number,), daemon=True).start()
+            del call
 
-    def _reply(self, number: int, kind: str, value: object) -> None:
-        data = messages.without_graph(value)
+    def _reply(self, number: int, kind: str, data: bytes = b"") -> None:
         with self._sending, suppress(OSError):  # the server has gone, and serve() is about to notice
             messages.send(self._replies, number, kind, data)
 
@@ -44,9 +46,10 @@ class Jobs:
             from dcnn_viz.learning.train.descent import warm_up
 
             warm_up()
-            self._reply(0, messages.READY, None)
+            release_library_pages()
         finally:
             self._warm.set()  # if that failed, each job fails the same way and says so
+            self._reply(0, messages.READY)
 
     def _with_known_edges(self, argument: object) -> object:
         """Swap in the last job's edge table if it is equal: its cache holds structural features that take seconds."""
@@ -56,29 +59,33 @@ class Jobs:
         self._edges = edges = known if known.fingerprint == argument.edges.fingerprint else argument.edges
         return replace(argument, edges=edges)
 
-    def _run(self, number: int, call: bytes) -> None:
+    def _run(self, number: int) -> None:
+        """Every job ends in a reply, upon which the server gives its memory to the next."""
         self._warm.wait()
+        last = self._work(number)
+        self._wanted.discard(number)
+        release_freed()
+        self._reply(number, *last)
+
+    def _work(self, number: int) -> tuple[str, bytes]:
         try:
-            function, arguments = pickle.loads(call)
+            function, arguments = pickle.loads(self._calls.pop(number))
             with closing(function(*map(self._with_known_edges, arguments))) as job:
                 while number in self._wanted:
-                    self._reply(number, messages.UPDATE, next(job))
+                    self._reply(number, messages.UPDATE, messages.without_graph(next(job)))
+            return messages.ERROR, messages.without_graph(CANCELLED)
         except StopIteration as end:
-            self._reply(number, messages.RESULT, end.value)
-        except GraphError as error:
-            self._reply(number, messages.ERROR, str(error))
+            return messages.RESULT, messages.without_graph(end.value)
         except Exception as error:
-            traceback.print_exc()
-            self._reply(number, messages.ERROR, f"The work failed ({type(error).__name__}). The server's log says why.")
-        finally:
-            self._wanted.discard(number)
+            return messages.ERROR, messages.without_graph(explained(error))
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end then ends this process
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not mix with the replies
-    TURNS.capacity = min(SHARED_BYTES, training_budget())
+    with suppress(OSError):  # should Linux ever run out of memory, it ends this process and spares the server
+        Path("/proc/self/oom_score_adj").write_text("1000")
     Jobs(replies).serve(sys.stdin.buffer)
     os._exit(0)  # without waiting for TensorFlow's threads
 

@@ -1,59 +1,95 @@
-"""One visitor's jobs at the worker, and what they have produced."""
+"""One visitor's jobs, and what they have produced."""
 
 from collections import deque
-from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Generic
 from uuid import uuid4
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.worker.client import WORKER, Job
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.worker import jobs
+from dcnn_viz.worker.running import Job, Result, Update
 
 RUNS_LISTED = 12
+ABANDONED = "The work was stopped while this tab was away. Start it again."
 
 
-class Order(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Order(Generic[Update, Result]):
     """A job with what it was asked about, so that its result can be told to be out of date."""
 
-    job: Job
+    job: Job[Update, Result]
     graph: Graph
     settings: Settings
     more: tuple[Any, ...]
-    token: str
+    token: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass
+class Slot(Generic[Update, Result]):
+    """The latest order of one kind."""
+
+    kind: jobs.TaskJob[Update, Result]
+    order: Order[Update, Result] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.order is not None and not self.order.job.done
+
+    def obstacle(self, task: Task) -> str | None:
+        return self.kind.obstacle(task)
+
+    def start(self, graph: Graph, settings: Settings, *more: Any) -> Job[Update, Result]:
+        self.cancel()
+        self.order = Order(self.kind.start(graph, settings, *more), graph, settings, more)
+        return self.order.job
+
+    def cancel(self) -> None:
+        """Stop the job, or forget its result."""
+        if self.order:
+            self.order.job.cancel()
+        self.order = None
+
+
 class Work:
-    orders: dict[str, Order] = field(default_factory=dict)  # the latest of each kind: "train", "compare", "sweep"
-    replayed: str | None = None  # the token of the training whose replay has reached its end
-    collected: str | None = None  # the token of the training whose run the workspace has taken
-    runs: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=RUNS_LISTED))
+    def __init__(self) -> None:
+        self.training = Slot(jobs.TRAINING)
+        self.comparison = Slot(jobs.COMPARISON)
+        self.sweep = Slot(jobs.SWEEP)
+        self.download: Job[Any, Any] | None = None
+        self.replayed: str | None = None
+        self.collected: str | None = None
+        self.runs: deque[dict[str, Any]] = deque(maxlen=RUNS_LISTED)
+
+    @property
+    def _slots(self) -> tuple[Slot[Any, Any], ...]:
+        return self.training, self.comparison, self.sweep
+
+    @property
+    def _jobs(self) -> list[Job[Any, Any]]:
+        return [job for job in (*(slot.order and slot.order.job for slot in self._slots), self.download) if job]
 
     @property
     def busy(self) -> bool:
-        return any(not order.job.done for order in self.orders.values())
-
-    def start(
-        self,
-        kind: str,
-        function: Callable[..., Generator[Any, None, Any]],
-        graph: Graph,
-        settings: Settings,
-        *more: Any,
-    ) -> Job:
-        self.cancel(kind)
-        self.orders[kind] = Order(WORKER.submit(function, graph, settings, *more), graph, settings, more, uuid4().hex)
-        return self.orders[kind].job
-
-    def cancel(self, kind: str) -> None:
-        if order := self.orders.pop(kind, None):
-            order.job.cancel()
+        return any(not job.done for job in self._jobs)
 
     def cancel_all(self) -> None:
-        for kind in [kind for kind, order in self.orders.items() if not order.job.done]:
-            self.cancel(kind)
+        """For a visitor who has gone. Results stay, and each job that is stopped says why."""
+        for job in self._jobs:
+            job.cancel(ABANDONED)
 
     def reset(self) -> None:
-        self.cancel_all()
-        self.orders.clear()
+        for slot in self._slots:
+            slot.cancel()
+
+    @property
+    def orders(self) -> dict[str, Order[Any, Any]]:
+        slots = zip(("train", "compare", "sweep"), self._slots, strict=True)
+        return {kind: slot.order for kind, slot in slots if slot.order}
+
+    def start(self, kind: str, function: object, *arguments: Any) -> Job[Any, Any]:
+        return self._slots[("train", "compare", "sweep").index(kind)].start(*arguments)
+
+    def cancel(self, kind: str) -> None:
+        self._slots[("train", "compare", "sweep").index(kind)].cancel()

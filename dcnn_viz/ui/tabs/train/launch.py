@@ -12,7 +12,6 @@ from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.text import say
 from dcnn_viz.worker import jobs
-from dcnn_viz.worker.budget import memory_obstacle
 from dcnn_viz.worker.client import WORKER
 
 FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
@@ -20,12 +19,12 @@ FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without
 
 def why_not_train(scene: Scene) -> str | None:
     """What stands in the way, in the data or on this host."""
-    return jobs.training_obstacle(scene.diffusion.task) or memory_obstacle(scene.diffusion.task) or WORKER.obstacle()
+    return jobs.training_obstacle(scene.diffusion.task) or jobs.TRAINING.obstacle(scene.diffusion.task)
 
 
 def start_training(session: Session, stay: bool = False) -> None:
     """It opens the Train tab, unless asked to `stay`."""
-    job = session.work.start("train", jobs.training, session.graph, session.settings, _kept_split(session))
+    job = session.work.training.start(session.graph, session.settings, _kept_split(session))
     session.notice = None
     if stay:
         return
@@ -53,7 +52,7 @@ def collect_run(session: Session) -> None:
         session.notice = Notice(order.job.error)
         work.cancel("train")
         return
-    run: Run = order.job.result
+    run: Run = order.job.outcome()
     session.change(run=run)
     work.collected = order.token
     order.job.updates.clear()
