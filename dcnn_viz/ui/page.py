@@ -18,8 +18,9 @@ from dcnn_viz.ui.plot.gallery import gallery
 from dcnn_viz.ui.plot.graph_view import Stage, graph_view
 from dcnn_viz.ui.plot.top_bar import top_bar
 from dcnn_viz.ui.sidebar.sidebar import counts, sidebar
-from dcnn_viz.ui.state.address import names_a_graph, session_from_url, update_url
+from dcnn_viz.ui.state.address import Address, names_a_graph, session_from_url, update_url
 from dcnn_viz.ui.state.browser_copy import keep
+from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.compare import tab as compare
@@ -60,8 +61,7 @@ def main(paths: Sequence[str] = ()) -> None:
         tab = _open_tab(session)
     with st.sidebar:
         counts_slot = sidebar(Scene(session))
-    session.page["frame"] = _frame_content(session)
-    _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot))
+    _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot), _frame_content(session))
     start_housekeeping()
 
 
@@ -69,18 +69,18 @@ def _frame_content(session: Session) -> tuple[object, ...]:
     """All that the frame shows. While it stays the same, a change reruns the live part alone."""
     graph, now = session.graph, session.now
     options = (available_tasks(graph), bool(graph.nodes.features), graph.edges.features, len(graph.nodes) == 0)
-    taken_away = session.workspace if session.page.get("taking away") else None
+    taken_away = session.workspace if session.lasting(Exporting).is_open else None
     settings = replace(session.settings, hops=0)
     return now.origin, now.sample, options, settings, session.view.tab, session.notice, session.lesson, taken_away
 
 
 @st.fragment
-def _live(session: Session, slots: Slots) -> None:
+def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> None:
     watch_connection(session)
     apply_changes(session)
     is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
     collect_run(session)
-    if _frame_content(session) != session.page["frame"]:
+    if _frame_content(session) != frame_content:
         st.rerun()
     scene, title = Scene(session), session.view.tab.capitalize()
     with slots.plot, progress("Working it out…", scene.is_large):
@@ -98,7 +98,7 @@ def _live(session: Session, slots: Slots) -> None:
         gallery(scene, stage)
     with slots.counts:
         counts(scene)
-    session.page["paint"] = stage.paint
+    session.lasting(Exporting).paint = stage.paint
     update_url(session)
     keep(session, is_busy)
 
@@ -110,7 +110,7 @@ def _session(paths: Sequence[str]) -> Session:
         if paths and not names_a_graph(query):
             files = [Source(path.name, path.read_bytes()) for path in map(Path, paths) if path.is_file()]
             session.attempt(lambda: open_files(session, files))
-        session.page["opened"] = session.now, names_a_graph(query)
+        session.lasting(Address).opened = None if names_a_graph(query) else session.now
     return st.session_state["session"]
 
 
@@ -125,6 +125,6 @@ def _notice(session: Session) -> None:
 
 def _open_tab(session: Session) -> DeltaGenerator:
     title = session.view.tab.capitalize()
-    key = bind(session, "tabs", title, lambda chosen: session.look(tab=chosen.lower()))
+    key = bind(session, "tabs", title, lambda chosen: session.look(tab=chosen.lower()), any_graph=True)
     tabs = dict(zip(TABS, st.tabs(list(TABS), default=title, key=key, on_change="rerun"), strict=True))
     return tabs[title].container(key=f"panel-{session.view.tab}")

@@ -67,7 +67,8 @@ def test_every_view_draws(name):
             session.edit(editing.remove_nodes(session.graph, session.graph.node_ids[:1]))
             for tab in OPTIONS["tab"][1:]:
                 session.look(tab=tab)
-                assert tab == "compare" or "stale" in words(rerun(app))
+                shown = words(rerun(app))
+                assert ("This result is stale" in shown) == (tab != "compare")  # nothing has been compared
 
 
 def test_the_worked_example_shows_its_arithmetic():

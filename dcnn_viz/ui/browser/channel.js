@@ -1,4 +1,4 @@
-// The line between a component and Python (see ui/bridge.py): gestures go up in order, large data comes down once.
+// The line between a component and Python (see ui/widgets/bridge.py): gestures go up in order, large data comes down once.
 
 const ARRAYS = { float32: Float32Array, int32: Int32Array, int16: Int16Array, uint8: Uint8Array };
 const RESEND_AFTER = 3000;
@@ -22,7 +22,7 @@ class Channel {
 
   // Every message repeats the events that Python has not confirmed, so none is lost when reruns overtake each other.
   send(type, details = {}) {
-    this.pending.push({ number: ++lastNumber, type, ...details });
+    this.pending.push({ number: ++lastNumber, type, graph: this.component.data.graph, ...details });
     this.#flush();
   }
 

@@ -56,7 +56,7 @@ def uploader(session: Session) -> None:
     st.file_uploader(
         "Your own graph",
         accept_multiple_files=True,
-        key=bind(session, "upload", [], receive),
+        key=bind(session, "upload", [], receive, any_graph=True, once=True),
         max_upload_size=MAX_BYTES // MEGABYTE,
         help="An edge list, with a node table if you have one: CSV, TSV, text, Excel or Parquet. Or an adjacency "
         "matrix, GraphML, GEXF, GML, Pajek, Matrix Market, SIF, JSON, a TU zip or a saved workspace.",

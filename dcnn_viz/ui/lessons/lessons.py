@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,11 @@ from dcnn_viz.ui.widgets.text import say
 
 POINTER = "outline: 2px dashed #e69f00; outline-offset: 3px; border-radius: 6px;"
 LESSONS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text(encoding="utf-8"))
+
+
+@dataclass
+class Newcomer:
+    has_seen_a_lesson: bool = False
 
 
 def step_workspace(name: str, step: int) -> Workspace:
@@ -42,7 +47,7 @@ def go_to(session: Session, name: str, step: int) -> None:
     session.show(Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
     if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
         start_training(session, stay=True)
-    session.page["has seen a lesson"] = True
+    session.lasting(Newcomer).has_seen_a_lesson = True
 
 
 def follow_link(session: Session, query: Mapping[str, str]) -> None:
@@ -63,8 +68,18 @@ def lesson_menu(session: Session) -> None:
     with st.container(gap="xsmall"):
         current = session.lesson.name if session.lesson else None
         start = partial(go_to, session, step=0)
-        choose(session, st.selectbox, "lesson", "Lesson", titles, current, start, placeholder="Take a guided walk")
-        if session.now.sample == OPENING_SAMPLE and not session.page.get("has seen a lesson"):
+        choose(
+            session,
+            st.selectbox,
+            "lesson",
+            "Lesson",
+            titles,
+            current,
+            start,
+            any_graph=True,
+            placeholder="Take a guided walk",
+        )
+        if session.now.sample == OPENING_SAMPLE and not session.lasting(Newcomer).has_seen_a_lesson:
             first = partial(start, next(iter(LESSONS)))
             button(session, "New here? Start lesson 1", first, type="primary", size="small", width="stretch")
 

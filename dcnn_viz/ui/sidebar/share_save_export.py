@@ -14,6 +14,7 @@ from dcnn_viz.saving import exports, tables
 from dcnn_viz.saving.links import share_query
 from dcnn_viz.saving.workspace import SUFFIX
 from dcnn_viz.ui.lessons.lessons import lesson_query
+from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.controls import button
@@ -37,7 +38,7 @@ def share_save_export(scene: Scene) -> None:
             help="One file with the graph, its positions, the settings and the trained run. Upload it to go on.",
         )
         export = st.popover("Export", on_change="rerun", key="export", size="small", disabled=scene.is_empty)
-    session.page["taking away"] = share.open or export.open
+    session.lasting(Exporting).is_open = bool(share.open or export.open)
     if share.open:
         with share, st.container(width=380):
             _share(session)
@@ -77,10 +78,10 @@ def _export(scene: Scene) -> None:
     session, task, graph, run = scene.session, scene.task, scene.session.graph, scene.run
 
     def request_picture() -> None:
-        session.page["picture requests"] = session.page.get("picture requests", 0) + 1
+        session.lasting(Exporting).picture_requests += 1
 
     def web_page() -> bytes:
-        return exports.web_page(graph_figure(task, scene.picture, session.page["paint"]))
+        return exports.web_page(graph_figure(task, scene.picture, session.lasting(Exporting).paint or scene.labels))
 
     say("<b>The graph</b>{}", ", with its predictions" if run else "")
     with st.container(horizontal=True, gap="xsmall"):

@@ -36,6 +36,7 @@ def sidebar(scene: Scene) -> DeltaGenerator:
         titles,
         session.now.sample,
         session.load_sample,
+        any_graph=True,
         placeholder="Choose a sample",
     )
     with st.container(gap="xsmall"):

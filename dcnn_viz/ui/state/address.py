@@ -1,6 +1,6 @@
 """The page's URL: it opens a session, follows the view, and answers the browser's Back and Forward."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 import streamlit as st
@@ -13,6 +13,12 @@ from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.state.undo import Origin, Snapshot
 
 
+@dataclass
+class Address:
+    query: dict[str, str] | None = None  # as the browser was last told
+    opened: Snapshot | None = None  # what an address that names no graph opened
+
+
 def session_from_url(query: dict[str, str]) -> Session:
     workspace, sample, problems = open_query(query)
     session = Session(Snapshot(Origin(workspace.graph, sample), workspace))
@@ -20,7 +26,7 @@ def session_from_url(query: dict[str, str]) -> Session:
     if problems:
         session.notice = Notice(" ".join(problems[:3]))
     # The URL stays as it was opened until something changes, but a packed graph leaves it at once.
-    session.page["url"] = None if "graph" in query else _query(session)
+    session.lasting(Address).query = None if "graph" in query else _query(session)
     return session
 
 
@@ -29,9 +35,9 @@ def names_a_graph(query: dict[str, str]) -> bool:
 
 
 def update_url(session: Session) -> None:
-    if (query := _query(session)) != session.page["url"]:
+    if (query := _query(session)) != session.lasting(Address).query:
         st.query_params.from_dict(query)
-        session.page["url"] = query
+        session.lasting(Address).query = query
 
 
 def navigate(session: Session, query: str) -> None:
@@ -47,7 +53,7 @@ def navigate(session: Session, query: str) -> None:
         own = Workspace(session.graph, view=View(node=view.node, feature=view.feature))
         shown, _ = with_query(sample_workspace(sample) if sample else own, asked)
         session.change(settings=shown.settings, view=replace(shown.view, class_order=view.class_order))
-    session.page["url"] = _query(session)  # writing the URL again would cut off the way forward
+    session.lasting(Address).query = _query(session)  # writing the URL again would cut off the way forward
 
 
 def _query(session: Session) -> dict[str, str]:

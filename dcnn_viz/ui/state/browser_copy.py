@@ -13,7 +13,8 @@ from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import refusing_damage
 from dcnn_viz.saving.tables import zip_bytes
 from dcnn_viz.saving.workspace import Part, pack, read_workspace
-from dcnn_viz.ui.state.address import navigate
+from dcnn_viz.ui.state.address import Address, navigate
+from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.state.undo import Origin, Snapshot, Upload
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
@@ -31,11 +32,11 @@ def keep(session: Session, is_busy: bool) -> None:
         "busy": is_busy,
         "too_large": parts is None,
         "parts": list(parts or ()),
-        "picture_requests": session.page.get("picture requests", 0),
+        "picture_requests": session.lasting(Exporting).picture_requests,
     }
     parcels = {f"part {name}": Parcel(text, partial(str, text)) for name, text in (parts or {}).items()}
     handlers = {"restore": partial(_restore, session), "navigate": partial(navigate, session)}
-    mount(session, "keeper", "keeper", data, parcels, handlers)
+    mount(session, "keeper", "keeper", data, parcels, handlers, any_graph=True)
 
 
 def _stored_parts(session: Session) -> dict[str, str] | None:
@@ -96,8 +97,7 @@ def _restore(session: Session, parts: dict[str, str]) -> None:
     if session.lesson:
         session.lesson = session.lesson._replace(before=stored)
         return
-    opened, is_asked_for = session.page.pop("opened", (None, True))
-    if was_open and opened is session.now and not is_asked_for:
+    if was_open and session.lasting(Address).opened is session.now:
         session.show(stored)
     elif was_open and stored.sample is not None and stored.sample == session.now.sample:
         session.change(run=session.run or stored.workspace.run)

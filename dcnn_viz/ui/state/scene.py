@@ -1,6 +1,6 @@
 """What every tab starts from: the task, the selection, the picture and the run, worked out once for each rerun."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,8 @@ import pandas as pd
 from dcnn_viz.core.diffusion import Diffusion
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.table import Table
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import Picture, is_drawn_whole, picture_of
 from dcnn_viz.figures.colours import class_colours
@@ -31,21 +33,23 @@ def first_match(text: str, names: pd.Index, what: str) -> int:
     raise GraphError(f'No {what} has "{text}" in its name.')
 
 
+@dataclass
+class LastPicture:
+    centre: int = 0
+    picture: Picture | None = None
+
+
 @dataclass(eq=False)
 class Scene:
     session: Session
 
     @cached_property
     def diffusion(self) -> Diffusion:
-        graph, settings = self.session.graph, self.session.settings
-        return self.session.memo("diffusion", (graph, settings), lambda: Diffusion.of(graph, settings))
+        return self.session.cached(Diffusion.of, self.session.graph, self.session.settings)
 
-    @cached_property
+    @property
     def task(self) -> Task:
-        """Names and rows do not depend on the hops, and are slow to list for many edges, so they outlive them."""
-        graph, settings = self.session.graph, self.session.settings
-        key = (graph, settings.task, settings.edge_features, settings.structure, settings.pooling)
-        return self.session.memo("task", key, lambda: self.diffusion.task)
+        return self.diffusion.task
 
     @property
     def is_empty(self) -> bool:
@@ -60,8 +64,6 @@ class Scene:
         _ = self.picture, self.task.feature_names
         if self.session.view.tab != "diffuse":
             _ = self.predictions
-        elif not self.is_empty:
-            _ = self.K, self.PX
 
     def row_of(self, row_id: str | None) -> int | None:
         return self.task.row_ids.get_loc(row_id) if row_id in self.task.row_ids else None
@@ -127,19 +129,20 @@ class Scene:
     @cached_property
     def centre(self) -> int:
         """The node that the picture is built around. While editing, selecting a drawn node does not move it."""
-        graph, choices = self.session.graph, self.session.choices
+        graph, last = self.session.graph, self.session.passing(LastPicture)
         if is_drawn_whole(graph) or self.is_empty:
             return 0
-        centre, picture = choices.get("picture", (0, None))
-        is_drawn = picture is not None and picture.graph is graph and picture.place_of_row[self.node_row] >= 0
-        is_whole_member = is_drawn and graph.members is not None and len(picture.items) >= len(self.scope)
-        return centre if is_whole_member or (is_drawn and self.session.view.tab == "edit") else self.node_row
+        centre, picture = last.centre, last.picture
+        if picture is None or picture.graph is not graph or picture.place_of_row[self.node_row] < 0:
+            return self.node_row
+        is_whole_member = graph.members is not None and len(picture.items) >= len(self.scope)
+        return centre if is_whole_member or self.session.view.tab == "edit" else self.node_row
 
     @cached_property
     def picture(self) -> Picture:
-        key = (self.session.graph, self.centre, self.task.augmented)
-        picture = self.session.memo("picture", key, lambda: picture_of(*key))
-        self.session.choices["picture"] = self.centre, picture
+        picture = self.session.cached(picture_of, self.session.graph, self.centre, self.task.augmented)
+        last = self.session.passing(LastPicture)
+        last.centre, last.picture = self.centre, picture
         return picture
 
     @cached_property
@@ -149,14 +152,11 @@ class Scene:
 
     @cached_property
     def K(self) -> np.ndarray:
-        def compute() -> np.ndarray:
-            return self.diffusion.kernel_from((np.arange(self.task.row_count) == self.row).astype(float))
-
-        return self.session.memo("K", (self.diffusion, self.row), compute)
+        return self.session.cached(_kernel, self.diffusion, self.row)
 
     @cached_property
     def PX(self) -> np.ndarray:
-        return self.session.memo("PX", (self.diffusion, self.feature), lambda: self.diffusion.feature(self.feature))
+        return self.session.cached(Diffusion.feature, self.diffusion, self.feature)
 
     @cached_property
     def is_edited_since_run(self) -> bool:
@@ -170,14 +170,7 @@ class Scene:
             return None
         if (run.task.kind, run.task.augmented) != (self.task.kind, self.task.augmented):
             return "The run was trained for another task. Retrain to go on."
-
-        def compute() -> WhatIf | str:
-            try:
-                return what_if(run, graph)
-            except GraphError as error:
-                return str(error)
-
-        return self.session.memo("what if", (run, graph.tables), compute) if self.is_edited_since_run else None
+        return self.session.cached(_what_if, run, Unplaced(graph.tables, graph)) if self.is_edited_since_run else None
 
     @property
     def run(self) -> Run | None:
@@ -188,19 +181,45 @@ class Scene:
 
     @cached_property
     def labels(self) -> Classes:
-        key = (self.picture, self.task.kind, self.colours)
-        return self.session.memo("labels", key, lambda: label_paint(self.task, self.picture.items, self.colours))
+        return self.session.cached(_labels, self.picture, self.task.kind, self.colours)
 
     @cached_property
     def predictions(self) -> Classes:
         """Predicted classes where a run applies, and else the labels."""
-        if self.run is None:
-            return self.labels
-        return self.session.memo(
-            "predictions", (self.picture, self.run), lambda: self.predictions_of(self.picture.items)
-        )
+        return self.session.cached(_predictions, self.picture, self.run, self.colours) if self.run else self.labels
 
     def predictions_of(self, rows: np.ndarray) -> Classes:
-        run = self.run
-        assert run is not None
-        return prediction_paint(self.task, rows, self.colours, run.classes, as_frame(run.probabilities), run.parts)
+        assert self.run is not None
+        return _predictions_of(rows, self.run, self.colours)
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    """A graph that counts as the same wherever its nodes are drawn."""
+
+    tables: tuple[Table, ...]
+    graph: Graph = field(compare=False)
+
+
+def _what_if(run: Run, edited: Unplaced) -> WhatIf | str:
+    try:
+        return what_if(run, edited.graph)
+    except GraphError as error:
+        return str(error)
+
+
+def _kernel(diffusion: Diffusion, row: int) -> np.ndarray:
+    return diffusion.kernel_from((np.arange(diffusion.task.row_count) == row).astype(float))
+
+
+def _labels(picture: Picture, kind: str, colours: dict[str, str]) -> Classes:
+    task = Task(picture.graph, Settings(task=kind, edge_features=picture.every_row))
+    return label_paint(task, picture.items, colours)
+
+
+def _predictions(picture: Picture, run: Run, colours: dict[str, str]) -> Classes:
+    return _predictions_of(picture.items, run, colours)
+
+
+def _predictions_of(rows: np.ndarray, run: Run, colours: dict[str, str]) -> Classes:
+    return prediction_paint(run.task, rows, colours, run.classes, as_frame(run.probabilities), run.parts)

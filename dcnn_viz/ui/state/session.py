@@ -129,6 +129,11 @@ class Session:
         self.history.record(self.now)
         self.show(Snapshot(Origin(workspace.graph, sample, upload), workspace))
 
+    def read_again(self, workspace: Workspace, upload: Upload) -> None:
+        """The same piece of work from other files or choices, so its jobs and choices stay."""
+        self.history.record(self.now)
+        self.show(Snapshot(Origin(workspace.graph, None, upload, self.now.origin.token), workspace))
+
     def load_sample(self, name: str) -> None:
         opening = sample_workspace(name)
         self.load(replace(opening, view=replace(opening.view, tab=self.view.tab)), name)
@@ -145,7 +150,7 @@ class Session:
             self.show(lesson.before)
 
     def show(self, snapshot: Snapshot) -> None:
-        if snapshot.origin is not self.now.origin:
+        if snapshot.origin.token != self.now.origin.token:
             self.work.reset()
             self.choices.clear()
             self._passing.clear()
@@ -154,10 +159,16 @@ class Session:
         self.now, self.notice = snapshot, None
 
     def rest(self) -> None:
-        """The tab has gone, perhaps for good: stop its jobs, and drop what can be worked out again."""
-        self.work.cancel_all()
+        """The tab has gone, perhaps for good: drop what can be worked out again."""
         self._results.clear()
         self._memo.clear()
+
+    def stop_jobs(self) -> None:
+        self.work.cancel_all()
+
+    @property
+    def has_ended(self) -> bool:
+        return not vars(self)
 
     def end(self) -> None:
         """Let go of everything. The tab can no longer come back to this session."""

@@ -1,7 +1,9 @@
 """Mounts the modules of browser/ as components. The other half is browser/channel.js."""
 
 import base64
+from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -12,7 +14,7 @@ import streamlit as st
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.component import component
 
-_parcel_ids = count()
+_parcel_numbers = count()
 
 
 class Parcel(NamedTuple):
@@ -20,6 +22,24 @@ class Parcel(NamedTuple):
 
     version: object
     build: Callable[[], Any]
+
+
+class Sent(NamedTuple):
+    version: object
+    id: str
+
+
+@dataclass
+class Channel:
+    """What has passed between one component and Python."""
+
+    confirmed: int = 0  # the number of the last event that was taken
+    sent: dict[str, Sent] = field(default_factory=dict)
+
+
+@dataclass
+class Channels:
+    by_key: defaultdict[str, Channel] = field(default_factory=lambda: defaultdict(Channel))
 
 
 def packed(values: np.ndarray, dtype: str) -> dict[str, str]:
@@ -34,27 +54,36 @@ def mount(
     data: Mapping[str, Any],
     parcels: Mapping[str, Parcel],
     handlers: Mapping[str, Callable[..., None]],
+    *,
+    any_graph: bool = False,
 ) -> None:
-    """`handlers` maps each type of event to a function of the event's fields."""
-    line = session.page.setdefault(("line", key), {"confirmed": 0, "sent": {}})
-    sent, wrapped = line["sent"], {}
-    for name in sent.keys() - parcels.keys():
-        del sent[name]
-    for name, parcel in parcels.items():
-        if name in sent and sent[name][0] == parcel.version:
-            wrapped[name] = {"id": sent[name][1]}
-        else:
-            wrapped[name] = {"id": f"{session.token}-{next(_parcel_ids)}", "body": parcel.build()}
+    """`handlers` maps each type of event to a function of the event's fields.
+
+    An event names the graph that it was made on, and is dropped if another has taken its place, unless `any_graph`.
+    """
+    channel = session.lasting(Channels).by_key[key]
+
+    def take(number: int, type: str, graph: str, **fields: Any) -> None:
+        if number <= channel.confirmed:
+            return
+        channel.confirmed = number
+        if type == "resend":
+            channel.sent.clear()
+        elif type in handlers and (any_graph or graph in (session.now.origin.token, session.now.origin.sample)):
+            handlers[type](**fields)
 
     def receive() -> None:
-        for event in st.session_state[key].get("events") or ():
-            fields = dict(event)
-            number, handler = fields.pop("number"), {"resend": sent.clear, **handlers}.get(fields.pop("type"))
-            if number > line["confirmed"]:
-                line["confirmed"] = number
-                if handler:
-                    session.actions.append(partial(handler, **fields))
+        session.actions.extend(partial(take, **event) for event in st.session_state[key].get("events") or ())
 
-    envelope = {"module": module, "key": key, "confirmed": line["confirmed"], "parcels": wrapped}
+    wrapped = {name: _wrapped(session, parcel, channel.sent.get(name)) for name, parcel in parcels.items()}
+    # An unedited sample goes by its name, which still holds after the server has restarted.
+    graph = session.now.sample or session.now.origin.token
+    envelope = {"module": module, "key": key, "graph": graph, "confirmed": channel.confirmed, "parcels": wrapped}
     component()(key=key, data={**data, **envelope}, on_events_change=receive)
-    sent.update({name: (parcel.version, wrapped[name]["id"]) for name, parcel in parcels.items()})
+    channel.sent = {name: Sent(parcel.version, wrapped[name]["id"]) for name, parcel in parcels.items()}
+
+
+def _wrapped(session: Session, parcel: Parcel, sent: Sent | None) -> dict[str, Any]:
+    if sent and sent.version == parcel.version:
+        return {"id": sent.id}
+    return {"id": f"{session.token}-{next(_parcel_numbers)}", "body": parcel.build()}

@@ -1,6 +1,8 @@
 """The Edit tab: tables of the graph beside the drawing tools, and what an edit does to the predictions."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -16,7 +18,7 @@ from dcnn_viz.ui.tabs.edit.flips import flip_tags, flips
 from dcnn_viz.ui.tabs.edit.gestures import edit
 from dcnn_viz.ui.tabs.edit.sheets import Sheet, apply_sheet, sheet_of
 from dcnn_viz.ui.tabs.train.launch import stale_notice
-from dcnn_viz.ui.widgets.controls import bind, choose, into, is_shown
+from dcnn_viz.ui.widgets.controls import bind, choose, is_shown
 from dcnn_viz.ui.widgets.text import say
 
 EDITOR = "sheet-editor"
@@ -33,6 +35,12 @@ class Draft(NamedTuple):
     result: Graph
 
 
+@dataclass
+class OpenTable:
+    kind: str = "edge"
+    draft: Draft | None = None
+
+
 def start_empty(session: Session) -> None:
     session.load(Workspace(Graph.empty(), view=View(tab="edit")))
 
@@ -40,12 +48,13 @@ def start_empty(session: Session) -> None:
 def show(scene: Scene) -> Stage:
     session, graph = scene.session, scene.session.graph
     kinds = {"edge": "Edges", "node": "Nodes"} | ({} if graph.members is None else {"graph": "Graphs"})
-    kind = session.choices.get("sheet", "edge")
+    opened = session.passing(OpenTable)
+    kind = opened.kind
     with st.container():
         stale_notice(scene)
         flips(scene)
     with st.container(horizontal=True, vertical_alignment="center"):
-        change = into(session.choices.update, "sheet")
+        change = partial(setattr, opened, "kind")
         choose(session, st.segmented_control, "sheet", "Table", kinds, kind, change, label_visibility="collapsed")
         direct = _editing(session, editing.set_directed)
         st.toggle("Directed", graph.directed, key=bind(session, "directed", graph.directed, direct))
@@ -62,15 +71,18 @@ def _editing(session: Session, change: Callable[[Graph, Any], Graph]) -> Callabl
 
 def _draft(scene: Scene, kind: str) -> Draft:
     """The editor stays, with its focus and scroll, until something other than itself changes what it lists."""
-    session, old = scene.session, scene.session.choices.get("draft")
+    session, opened = scene.session, scene.session.passing(OpenTable)
+    draft = opened.draft
 
     def about(sheet: Sheet) -> tuple[object, ...]:
         return kind, scene.feature, scene.row_id if sheet.remark and not scene.is_empty else None
 
-    if not (old and old.result is session.graph and old.about == about(old.sheet) and is_shown(session, EDITOR)):
+    if not (
+        draft and draft.result is session.graph and draft.about == about(draft.sheet) and is_shown(session, EDITOR)
+    ):
         sheet = sheet_of(scene, kind)
-        session.choices["draft"] = Draft(sheet, about(sheet), scene.picture.pinned(), UNTOUCHED, session.graph)
-    return session.choices["draft"]
+        draft = opened.draft = Draft(sheet, about(sheet), scene.picture.pinned(), UNTOUCHED, session.graph)
+    return draft
 
 
 def _editor(scene: Scene, kind: str) -> Sheet:
@@ -78,11 +90,11 @@ def _editor(scene: Scene, kind: str) -> Sheet:
     sheet = draft.sheet
 
     def apply(changes: dict[str, Any]) -> None:
-        session.choices.pop("draft", None)  # so that a refused value gives way to a fresh editor
+        session.passing(OpenTable).draft = None  # so that a refused value gives way to a fresh editor
         edited = apply_sheet(draft.base, sheet, changes)
         if not same_content(edited, session.graph):  # a row that is still being typed changes nothing
             edit(session, lambda _: edited)
-        session.choices["draft"] = draft._replace(changes=changes, result=session.graph)
+        session.passing(OpenTable).draft = draft._replace(changes=changes, result=session.graph)
 
     columns = {
         key: (st.column_config.TextColumn if sheet.frame[key].dtype == "str" else st.column_config.NumberColumn)(title)
