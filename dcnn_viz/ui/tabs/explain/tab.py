@@ -1,22 +1,41 @@
 """The Explain tab: why one example got its label, with the real numbers."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import streamlit as st
 
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import explanation as figures
 from dcnn_viz.figures.colours import thin_scale
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.results.explanation import Explanation, worklists
+from dcnn_viz.learning.results.naming import called
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.ui.plot.graph_view import FOCUS_FROM, Stage
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.tabs.explain.chain import chain, claim, softmax
+from dcnn_viz.ui.tabs.explain.network import network, selected_example
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
 from dcnn_viz.ui.widgets.charts import HEADING, chart
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import Html, fill, say
 
 ZOOMED_TO = 6
+
+
+@dataclass
+class Question:
+    """Why one class and not another. It lapses when another example is selected."""
+
+    example: int | None = None
+    for_class: str | None = None
+    against: str | None = None
+
+
+def claim(why: Explanation) -> str:
+    names = [why.for_class] if why.against is None else [why.for_class, why.against]
+    return " over ".join(map(called, names))
 
 
 def show(scene: Scene) -> Stage:
@@ -27,24 +46,22 @@ def show(scene: Scene) -> Stage:
         if session.run is None:
             _offer_training(scene)
         return Stage(scene.labels)
-    example = scene.task.example_of_row[scene.node_row if scene.task.kind != "edge" else scene.row]
-    if example < 0:
+    example = selected_example(scene)
+    if example is None:
         say("The network classifies edges. Click an edge, or choose one above.", style="info")
         return Stage(scene.predictions)
 
-    asked = session.choices.get("why", (None, None, None))
-    for_class, against = (name if asked[0] == example and name in run.classes else None for name in asked[1:])
-    example_id = scene.task.example_ids[example]
-    why = session.memo(
-        "why", (run, example_id, for_class, against), lambda: run.explain(example_id, for_class, against)
+    asked = session.passing(Question)
+    classes = (
+        name if asked.example == example and name in run.classes else None for name in (asked.for_class, asked.against)
     )
+    why = session.cached(Run.explain, run, scene.task.example_ids[example], *classes)
     with st.container(key="gist"):
         say("{}", _gist(scene, run, why, example))
     _questions(scene, run, why, example)
-    with st.container(key="chain"):
-        chain(run, why)
+    network(scene, run, why)
     _breakdowns(scene, run, why)
-    return session.memo("shares", (why, scene.picture), lambda: _stage(scene, why))
+    return _stage(scene, why)
 
 
 def _offer_training(scene: Scene) -> None:
@@ -94,7 +111,8 @@ def _questions(scene: Scene, run: Run, why: Explanation, example: int) -> None:
     others = {"": "(any other)"} | {name: name for name in run.classes if name != why.for_class}
 
     def ask(for_class: str | None, against: str | None) -> None:
-        session.choices["why"] = example, for_class, None if against == for_class else against
+        asked = session.passing(Question)
+        asked.example, asked.for_class, asked.against = example, for_class, None if against == for_class else against
 
     def open_example(position: int) -> None:
         session.select(task.row_ids[int((task.example_of_row == position).argmax())])
@@ -103,7 +121,7 @@ def _questions(scene: Scene, run: Run, why: Explanation, example: int) -> None:
         predicted = f"{run.classes[run.predicted[position]]} {run.probabilities[position].max():.0%}"
         return f"{reason}: {task.example_names[position]} ({predicted})"
 
-    mistakes, uncertain = session.memo("worklists", run, lambda: worklists(run, 12))
+    mistakes, uncertain = session.cached(worklists, run, 12)
     worklist = {int(each): describe(each, "Wrong") for each in mistakes}
     worklist |= {int(each): describe(each, "Unsure") for each in uncertain}
     with st.container(horizontal=True, wrap=False, key="questions"):
@@ -133,16 +151,19 @@ def _breakdowns(scene: Scene, run: Run, why: Explanation) -> None:
     with right:
         sources = fill(HEADING, "By source node", "", "a proportional share of each term")
         chart(session, "by-node", sources, figures.largest(by_name))
-        softmax(run, why, scene.colours)
 
 
 def _stage(scene: Scene, why: Explanation) -> Stage:
-    rows = scene.task.row_ids.get_indexer(why.by_node.index)
-    shares = np.zeros(scene.task.row_count)
-    shares[rows] = why.by_node
-    scale = thin_scale(shares, signed=True)
-    paint = Shades(f"Share against (−) and for (+) {claim(why)}", shares[None, scene.picture.items], scale, True)
-    strongest = rows[np.argsort(-np.abs(why.by_node.to_numpy()))[:ZOOMED_TO]]
+    task = scene.task
+    strongest = task.row_ids.get_indexer(why.by_node.abs().nlargest(ZOOMED_TO).index).tolist()
     is_crowded = len(scene.picture.rows) > FOCUS_FROM
-    tags = {int(row): scene.task.row_names[row] for row in strongest if is_crowded and row != scene.row}
-    return Stage(paint, tags=tags, focus=(scene.row, *strongest.tolist()))
+    tags = {row: task.row_names[row] for row in strongest if is_crowded and row != scene.row}
+    paint = scene.session.cached(_shares_paint, why, task, scene.picture)
+    return Stage(paint, tags=tags, focus=(scene.row, *strongest))
+
+
+def _shares_paint(why: Explanation, task: Task, picture: Picture) -> Shades:
+    shares = np.zeros(task.row_count)
+    shares[task.row_ids.get_indexer(why.by_node.index)] = why.by_node
+    title = f"Share against (−) and for (+) {claim(why)}"
+    return Shades(title, shares[None, picture.items], thin_scale(shares, signed=True), True)

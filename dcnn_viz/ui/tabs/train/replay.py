@@ -1,13 +1,17 @@
-"""A run played back epoch by epoch: on the plot, in its curves and in Wc."""
+"""A run played back epoch by epoch: on the plot, in the network and in its curves."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.core.wording import counted
+from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import training as figures
+from dcnn_viz.figures.basics import Figure
 from dcnn_viz.figures.paints import Classes, prediction_paint
 from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
@@ -16,20 +20,22 @@ from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.orders import Order
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.explain.network import network, selected_example
 from dcnn_viz.ui.tabs.train.launch import is_training
 from dcnn_viz.ui.widgets.charts import chart
-from dcnn_viz.ui.widgets.text import Html, fill
-from dcnn_viz.worker.jobs import structure_options
+from dcnn_viz.ui.widgets.text import Html, fill, say
 
 
-class Replay(NamedTuple):
-    """A run under way, or a finished one."""
+@dataclass(frozen=True)
+class Replay:
+    """A run under way, or a finished one. Two are equal if they have come equally far."""
 
     token: str
-    history: Sequence[Epoch]
-    task: Task
-    parts: np.ndarray
+    length: int
     run: Run | None
+    history: Sequence[Epoch] = field(compare=False)
+    task: Task = field(compare=False)
+    parts: np.ndarray = field(compare=False)
 
     @property
     def frames(self) -> list[Epoch]:
@@ -43,19 +49,16 @@ def replay_of(session: Session) -> Replay | None:
     if order and is_training(session):
         if not (history := list(order.job.updates)):
             return None
-        task, parts = session.memo("training", order.token, lambda: _under_way(order, history[0]))
-        return Replay(order.token, history, task, parts, None)
+        task, parts = session.cached(_under_way, order)
+        return Replay(order.token, len(history), None, history, task, parts)
     if run is None:
         return None
-    return Replay(order.token if order else f"saved {id(run)}", run.history, run.task, run.parts, run)
+    return Replay(order.token if order else f"saved {id(run)}", len(run.history), run, run.history, run.task, run.parts)
 
 
-def _under_way(order: Order, first: Epoch) -> tuple[Task, np.ndarray]:
-    """The task and split of a run that has only sent frames. Their width tells which features validation chose."""
-    asked = Task(order.graph, order.settings)
-    width = None if first.Wc is None else first.Wc.shape[1]
-    chosen = (option for option in structure_options(asked) if len(option.feature_names) == width)
-    return next(chosen, asked), deal(asked, *order.more)
+def _under_way(order: Order) -> tuple[Task, np.ndarray]:
+    task = Task(order.graph, order.settings)
+    return task, deal(task, *order.more)
 
 
 def size_of_Wc(task: Task) -> Html:
@@ -64,46 +67,46 @@ def size_of_Wc(task: Task) -> Html:
     return fill("(H+1) × F = {}, however many nodes there are.", size)
 
 
-def replay_charts(session: Session, replay: Replay) -> None:
-    def compute() -> list[tuple[dict, dict]]:
-        frames, history = replay.frames, replay.history
-        marks = [
-            {"points": min(place + 1, len(history)), "shapes": figures.epoch_marks(epoch.number)}
-            for place, epoch in enumerate(frames)
-        ]
-        final = replay.run.Wc if replay.run else frames[-1].Wc
-        assert final is not None
-        columns = figures.weight_columns(final)
-        shown = [final if epoch.Wc is None else epoch.Wc for epoch in frames]
-        weights = [{"z": Wc[:, columns].astype(float).round(3).tolist()} for Wc in shown]
-        return [
-            (figures.curves(history), {"id": replay.token, "frames": marks}),
-            (figures.weights(final, replay.task.feature_names), {"id": replay.token, "frames": weights}),
-        ]
+def replay_network(scene: Scene, replay: Replay) -> None:
+    run, example = scene.run, selected_example(scene)
+    if replay.run is None or run is None or example is None:
+        return
+    why = scene.session.cached(Run.explain, run, scene.task.example_ids[example], None, None)
+    say("<b>The network</b> at work on {} {}.", scene.task.kind, scene.task.example_names[example], style="heading")
+    network(scene, run, why)
 
-    (curves, marks), (Wc, weights) = session.memo("curves", (replay.token, len(replay.history), replay.run), compute)
+
+def replay_curves(session: Session, replay: Replay) -> None:
+    curves, film = session.cached(_curves, replay)
     stopping = "" if replay.history[0].validation_loss is None else "; validation labels decide when to stop"
-    meaning = f"training lowers the loss{stopping}."
-    chart(session, "curves", fill("<b>Learning curves:</b> {}", meaning), curves, film=marks)
-    is_excerpt = len(Wc["data"][0]["z"][0]) < len(replay.task.feature_names)
-    heading = fill(
-        "<b>Wc:</b> {} <small>{}</small>", size_of_Wc(replay.task), "A sample, from largest to smallest." * is_excerpt
+    chart(session, "curves", fill("<b>Learning curves:</b> training lowers the loss{}.", stopping), curves, film=film)
+
+
+def _curves(replay: Replay) -> tuple[Figure, dict[str, Any]]:
+    marks = [
+        {"points": min(place + 1, replay.length), "shapes": figures.epoch_marks(epoch.number)}
+        for place, epoch in enumerate(replay.frames)
+    ]
+    return figures.curves(replay.history), {"id": replay.token, "frames": marks}
+
+
+def _paint(replay: Replay, colours: Mapping[str, str], items: np.ndarray) -> Classes:
+    predicted, confidence = (
+        np.stack([getattr(e, name) for e in replay.frames]) for name in ("predicted", "confidence")
     )
-    chart(session, "weights", heading, Wc, film=weights)
+    task = replay.task
+    return prediction_paint(task, items, colours, task.table.classes, (predicted, confidence), replay.parts)
+
+
+def _picture_paint(replay: Replay, colours: Mapping[str, str], picture: Picture) -> Classes:
+    return _paint(replay, colours, picture.items)
 
 
 def replay_stage(scene: Scene, replay: Replay, is_playing: bool) -> Stage:
     frames, last = replay.frames, replay.history[-1].number
-
-    def paint_of(items: np.ndarray) -> Classes:
-        predicted, confidence = (np.stack([getattr(e, name) for e in frames]) for name in ("predicted", "confidence"))
-        classes = replay.task.table.classes
-        return prediction_paint(scene.task, items, scene.colours, classes, (predicted, confidence), replay.parts)
-
-    key = (replay.token, len(frames), scene.picture)
-    paint = scene.session.memo("replay", key, lambda: paint_of(scene.picture.items))
+    paint = scene.session.cached(_picture_paint, replay, scene.colours, scene.picture)
     ticks = [f"epoch {epoch.number}" + (f" of {last}" if replay.run else "") for epoch in replay.history]
     ticks += [f"kept: epoch {epoch.number}" for epoch in frames[len(ticks) :]]
     film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
     film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
-    return Stage(paint, film, paint_of=paint_of)
+    return Stage(paint, film, paint_of=partial(_paint, replay, scene.colours))

@@ -12,7 +12,7 @@ from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.edit.flips import flip_tags, flips
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
-from dcnn_viz.ui.tabs.train.replay import replay_charts, replay_of, replay_stage, size_of_Wc
+from dcnn_viz.ui.tabs.train.replay import replay_curves, replay_network, replay_of, replay_stage, size_of_Wc
 from dcnn_viz.ui.widgets.charts import chart
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.setting_controls import setting
@@ -48,7 +48,8 @@ def show(scene: Scene) -> Stage:
         return Stage(scene.labels)
 
     is_playing = replay.run is None or (work.replayed != replay.token and "train" in work.orders)
-    replay_charts(session, replay)
+    replay_network(scene, replay)
+    replay_curves(session, replay)
     if replay.run and not is_playing:
         _result(session, replay.run)
     applies = replay.task.kind == scene.task.kind and same_content(replay.task.graph, session.graph)
