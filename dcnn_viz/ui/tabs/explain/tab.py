@@ -52,10 +52,10 @@ def show(scene: Scene) -> Stage:
         return Stage(scene.predictions)
 
     asked = session.passing(Question)
-    classes = (
+    for_class, against = (
         name if asked.example == example and name in run.classes else None for name in (asked.for_class, asked.against)
     )
-    why = session.cached(Run.explain, run, scene.task.example_ids[example], *classes)
+    why = session.cached(Run.explain, run, scene.task.example_ids[example], for_class, against)
     with st.container(key="gist"):
         say("{}", _gist(scene, run, why, example))
     _questions(scene, run, why, example)

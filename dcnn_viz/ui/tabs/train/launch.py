@@ -6,12 +6,12 @@ import streamlit as st
 
 from dcnn_viz.core.settings import RULES
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.train.pipeline import training_obstacle
 from dcnn_viz.learning.train.split import Split
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.text import say
-from dcnn_viz.worker import jobs
 from dcnn_viz.worker.client import WORKER
 
 FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
@@ -19,7 +19,7 @@ FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without
 
 def why_not_train(scene: Scene) -> str | None:
     """What stands in the way, in the data or on this host."""
-    return jobs.training_obstacle(scene.diffusion.task) or jobs.TRAINING.obstacle(scene.diffusion.task)
+    return training_obstacle(scene.task) or scene.session.work.training.obstacle(scene.task)
 
 
 def start_training(session: Session, stay: bool = False) -> None:
@@ -45,12 +45,12 @@ def _kept_split(session: Session) -> Split:
 def collect_run(session: Session) -> None:
     """A failed job leaves the last run in place."""
     work = session.work
-    order = work.orders.get("train")
+    order = work.training.order
     if order is None or not order.job.done or work.collected == order.token:
         return
     if order.job.error:
         session.notice = Notice(order.job.error)
-        work.cancel("train")
+        work.training.cancel()
         return
     run: Run = order.job.outcome()
     session.change(run=run)
@@ -63,7 +63,7 @@ def collect_run(session: Session) -> None:
 
 
 def is_training(session: Session) -> bool:
-    order = session.work.orders.get("train")
+    order = session.work.training.order
     return order is not None and order.token != session.work.collected
 
 

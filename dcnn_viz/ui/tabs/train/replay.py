@@ -45,7 +45,7 @@ class Replay:
 
 
 def replay_of(session: Session) -> Replay | None:
-    order, run = session.work.orders.get("train"), session.run
+    order, run = session.work.training.order, session.run
     if order and is_training(session):
         if not (history := list(order.job.updates)):
             return None

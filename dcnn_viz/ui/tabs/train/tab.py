@@ -15,6 +15,7 @@ from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_train
 from dcnn_viz.ui.tabs.train.replay import replay_curves, replay_network, replay_of, replay_stage, size_of_Wc
 from dcnn_viz.ui.widgets.charts import chart
 from dcnn_viz.ui.widgets.controls import button
+from dcnn_viz.ui.widgets.jobs import job_status
 from dcnn_viz.ui.widgets.setting_controls import setting
 from dcnn_viz.ui.widgets.text import fill, say
 from dcnn_viz.worker.client import WORKER
@@ -30,10 +31,8 @@ def show(scene: Scene) -> Stage:
     with st.container(horizontal=True, vertical_alignment="center", key="train-controls"):
         button(session, "Train", lambda: start_training(session), type="primary", disabled=bool(obstacle), key="train")
         _settings(session)
-        if is_training(session):
-            button(session, "Stop", lambda: work.cancel("train"), key="stop")
-            waiting = "Preparing the features…" if WORKER.ready else "Starting TensorFlow, which takes a few seconds…"
-            say("{}", "Training…" if replay else waiting, style="busy")
+        if (order := work.training.order) and is_training(session):
+            job_status(session, order.job, work.training.cancel, "train", text="Training…")
         elif session.run:
             button(session, "Forget the run", lambda: _forget(session), type="tertiary", key="forget")
     with st.container():
@@ -47,7 +46,7 @@ def show(scene: Scene) -> Stage:
         _introduce(scene)
         return Stage(scene.labels)
 
-    is_playing = replay.run is None or (work.replayed != replay.token and "train" in work.orders)
+    is_playing = replay.run is None or (work.replayed != replay.token and work.training.order is not None)
     replay_network(scene, replay)
     replay_curves(session, replay)
     if replay.run and not is_playing:
@@ -60,7 +59,7 @@ def show(scene: Scene) -> Stage:
 
 
 def _forget(session: Session) -> None:
-    session.work.cancel("train")
+    session.work.training.cancel()
     session.change(run=None)
 
 
