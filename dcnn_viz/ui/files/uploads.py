@@ -1,7 +1,7 @@
 """The uploader, the paste box, and the panel where each guess of the import can be changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -40,6 +40,11 @@ SWITCHES = {
 LISTS = {"features": "Node features", "edge_features": "Edge features"}
 LISTED_UP_TO = 60
 PREVIEW_COLUMNS = 12
+
+
+@dataclass
+class Panel:
+    is_open: bool = False
 
 
 def uploader(session: Session) -> None:
@@ -93,14 +98,14 @@ def import_summary(session: Session) -> None:
     if notes:
         say("<ul>{}</ul>", join([fill("<li>{}</li>", note) for note in notes]), style="notes")
     if session.now.origin.upload:
-        is_open = session.page.get("import panel", False)
-        toggle = partial(session.page.update, {"import panel": not is_open})
+        panel = session.lasting(Panel)
+        toggle = partial(setattr, panel, "is_open", not panel.is_open)
         button(session, "Check the import", toggle, size="small", key="check-import")
 
 
 def import_panel(session: Session) -> None:
     upload = session.now.origin.upload
-    if upload is None or not session.page.get("import panel"):
+    if upload is None or not session.lasting(Panel).is_open:
         return
     made, options = upload.imported.choices, upload.imported.options
 
@@ -113,7 +118,7 @@ def import_panel(session: Session) -> None:
     with st.container(border=True, key="import-panel"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False):
             say("<b>How the files were read.</b> Change any guess, and they are read again.")
-            button(session, "Done", lambda: session.page.pop("import panel", None), size="small")
+            button(session, "Done", partial(setattr, session.lasting(Panel), "is_open", False), size="small")
         with st.container(horizontal=True):
             select = partial(choose, session, st.selectbox, width=160)
             for name, label in CHOICES.items():
