@@ -17,6 +17,7 @@ from dcnn_viz.ui.lessons.lessons import lesson_card
 from dcnn_viz.ui.plot.gallery import gallery
 from dcnn_viz.ui.plot.graph_view import Stage, graph_view
 from dcnn_viz.ui.plot.top_bar import top_bar
+from dcnn_viz.ui.preparing import prepare
 from dcnn_viz.ui.sidebar.sidebar import counts, sidebar
 from dcnn_viz.ui.state.address import Address, names_a_graph, session_from_url, update_url
 from dcnn_viz.ui.state.browser_copy import keep
@@ -29,7 +30,7 @@ from dcnn_viz.ui.tabs.edit import tab as edit
 from dcnn_viz.ui.tabs.explain import tab as explain
 from dcnn_viz.ui.tabs.train import tab as train
 from dcnn_viz.ui.tabs.train.launch import collect_run
-from dcnn_viz.ui.widgets.controls import apply_changes, bind, button, progress
+from dcnn_viz.ui.widgets.controls import apply_changes, bind, button
 from dcnn_viz.ui.widgets.text import as_markdown, say
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
@@ -83,8 +84,9 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
     if _frame_content(session) != frame_content:
         st.rerun()
     scene, title = Scene(session), session.view.tab.capitalize()
-    with slots.plot, progress("Working it out…", scene.is_large):
-        scene.prepare()
+    with slots.plot:
+        if not prepare(scene):
+            st.rerun()
     with slots.top:
         top_bar(scene)
     with slots.panel:

@@ -1,0 +1,63 @@
+"""Diffusing for the page, within the host's memory budget."""
+
+from dataclasses import dataclass
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.learning.train.size import training_bytes
+from dcnn_viz.saving.links import OPENING_SAMPLE
+from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Notice
+from dcnn_viz.ui.state.undo import Snapshot
+from dcnn_viz.ui.widgets.controls import progress
+from dcnn_viz.ui.widgets.jobs import in_turn
+from dcnn_viz.worker.budget import Need
+
+# Measured peaks in bytes, for each edge: of A, P and the picture; of the same with edges as nodes, and their names.
+FOR_AN_EDGE, FOR_AN_AUGMENTED_EDGE = 130, 560
+FOR_STRUCTURE = 240  # for each edge, while a structural feature is first worked out
+FOR_A_VALUE = 48  # for each row and hop of K and P·X
+
+
+@dataclass
+class Prepared:
+    """What the page last showed. Its results are cached, so showing them again takes no memory."""
+
+    snapshot: Snapshot | None = None
+    is_augmented: bool = False
+
+
+def prepare(scene: Scene) -> bool:
+    """Do a rerun's slow work in its turn. If it cannot fit, go back to what was shown, say why, and return False."""
+    session, last = scene.session, scene.session.lasting(Prepared)
+    try:
+        with in_turn(_need(scene, last)), progress("Working it out…", scene.is_large):
+            scene.prepare()
+    except GraphError as error:
+        if last.snapshot is None or last.snapshot is session.now:
+            session.load_sample(OPENING_SAMPLE)
+        else:
+            session.show(last.snapshot)
+        session.notice = Notice(str(error))
+        return False
+    last.snapshot, last.is_augmented = session.now, scene.task.augmented
+    return True
+
+
+def _need(scene: Scene, last: Prepared) -> Need:
+    now, task = scene.session.workspace, scene.task
+    before = last.snapshot.workspace if last.snapshot else Workspace(Graph.empty())
+    edges, size = len(now.graph.edges), 0
+    is_new = before.graph.edges is not now.graph.edges or last.is_augmented != task.augmented
+    if is_new or before.settings.normalization != now.settings.normalization:
+        size += edges * (FOR_AN_AUGMENTED_EDGE if task.augmented else FOR_AN_EDGE)
+    if is_new or (before.settings, before.view.feature) != (now.settings, now.view.feature):
+        size += task.row_count * (now.settings.hops + 1) * FOR_A_VALUE
+        if any(block.source in STRUCTURAL and now.view.feature in block.names for block in task.blocks):
+            size += edges * FOR_STRUCTURE
+    if now.run and before.graph is not now.graph and scene.is_edited_since_run:
+        size += training_bytes(now.run.task, now.run.settings.hops)
+    action = "Diffusing with edges as nodes" if task.augmented else "Diffusing this graph"
+    return Need(size, action, "Nothing was changed. Use fewer hops or a smaller part of the graph.")
