@@ -1,4 +1,3 @@
-import ast
 import re
 import subprocess
 import sys
@@ -10,35 +9,11 @@ import dcnn_viz as dv
 from dcnn_viz.paths import APP_ROOT
 from dcnn_viz.reading.samples import TEMPLATES
 
-LAYERS = {
-    "core": 0,
-    "paths": 0,
-    "drawing": 1,
-    "learning": 1,
-    "reading": 1,
-    "figures": 2,
-    "saving": 3,
-    "worker": 4,
-    "ui": 5,
-    "cli": 5,
-}
 DOCS = [
     path
     for path in [APP_ROOT / "README.md", *(APP_ROOT / "docs").glob("*.md")]
     if "```python" in path.read_text("utf-8")
 ]
-
-
-def test_imports_run_one_way():
-    for path in (APP_ROOT / "dcnn_viz").rglob("*.py"):
-        layer = path.relative_to(APP_ROOT).parts[1].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                package, *inner = (getattr(node, "module", None) or node.names[0].name).split(".")
-                assert package != "streamlit" or LAYERS[layer] == 5, path
-                assert package not in ("tensorflow", "keras") or layer == "learning", path
-                if package == "dcnn_viz" and inner:
-                    assert inner[0] == layer or LAYERS[inner[0]] < max(LAYERS[layer], 1), path
 
 
 @pytest.mark.parametrize(

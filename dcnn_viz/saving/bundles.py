@@ -11,7 +11,7 @@ from scipy import sparse
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, check_limit
+from dcnn_viz.core.limits import MAX_BYTES, MAX_CELLS, MAX_CLASSES, MAX_FEATURES, check_limit
 from dcnn_viz.core.table import Edges, Table
 
 FORMAT = 2
@@ -40,13 +40,14 @@ def table_bundle(table: Table) -> Bundle:
     frame = table.frame
     kinds = frame.dtypes.map({dtype: str(dtype) for dtype in set(frame.dtypes)}.get).astype("str")
     numbers = {kind: kinds.index[kinds == kind].tolist() for kind in kinds.unique() if kind != "str"}
+    text, codes = coded_text({name: frame[name] for name in kinds.index[kinds == "str"]})
     meta = {
         "columns": frame.columns.tolist(),
-        "text": {name: frame[name].to_numpy(object, na_value=None).tolist() for name in kinds.index[kinds == "str"]},
+        "text": text,
         "numbers": numbers,
         **{role: getattr(table, role) for role in ("label", "features", "name", "split", "other_splits")},
     }
-    arrays = {kind: frame[names].to_numpy() for kind, names in numbers.items()}
+    arrays = {kind: frame[names].to_numpy() for kind, names in numbers.items()} | codes
     arrays["identity_steps"] = np.diff(table.identities, prepend=0)  # nearly all 1, which packs to nothing
     if table.sparse:
         meta["sparse"] = table.sparse.names
@@ -55,6 +56,13 @@ def table_bundle(table: Table) -> Bundle:
         arrays |= {"ends": table.ends, "mirrored": np.atleast_1d(table.mirrored)}
         return Bundle(meta | {"directed": table.directed, "weight": table.weight}, arrays)
     return Bundle(meta | {"ids": frame.index.tolist()}, arrays)
+
+
+def coded_text(columns: Mapping[str, pd.Series]) -> tuple[dict[str, list[str]], dict[str, np.ndarray]]:
+    """The distinct values of each text column, and an array of each cell's place among them, or -1."""
+    coded = [pd.factorize(cells) for cells in columns.values()]
+    values = {name: distinct.tolist() for name, (_, distinct) in zip(columns, coded, strict=True)}
+    return values, {f"text_{place}": codes.astype(np.int32) for place, (codes, _) in enumerate(coded)}
 
 
 def outline_bundle(graph: Graph) -> Bundle:
@@ -109,7 +117,11 @@ def _table_fields(bundle: Bundle, index: pd.Index | None = None) -> dict[str, An
     _require(index.is_unique and not index.hasnans and columns.is_unique)
     _require(all(array.dtype.kind in "biuf" for array in arrays.values()))
     pieces = [pd.DataFrame(arrays[kind], index, names) for kind, names in meta["numbers"].items()]
-    frame = pd.concat([pd.DataFrame(meta["text"], index, dtype="str"), *pieces], axis=1)[columns]
+    text = {
+        name: _decoded(pd.array(values, dtype="str"), arrays[f"text_{place}"])
+        for place, (name, values) in enumerate(meta["text"].items())
+    }
+    frame = pd.concat([pd.DataFrame(text, index), *pieces], axis=1)[columns]
     roles = {role: meta[role] for role in ("label", "name", "split")}
     _require(all(column is None or column in meta["text"] for column in [*roles.values(), *meta["other_splits"]]))
     fields = {"frame": frame, **roles, **{role: tuple(meta[role]) for role in ("features", "other_splits")}}
@@ -122,6 +134,13 @@ def _table_fields(bundle: Bundle, index: pd.Index | None = None) -> dict[str, An
         _require(np.isfinite(values.data).all())
         fields["sparse"] = Features(names, values)
     return fields
+
+
+def _decoded(values: pd.api.extensions.ExtensionArray, codes: np.ndarray) -> pd.api.extensions.ExtensionArray:
+    """One long value may stand for a million cells, so their size is checked before they are made."""
+    uses = np.bincount(codes[codes >= 0], minlength=len(values))
+    check_limit(int(uses @ pd.Series(values).str.len()), 2 * MAX_BYTES, "characters in one column")
+    return values.take(codes, allow_fill=True)
 
 
 def _are_rows(numbers: np.ndarray, table: Table) -> bool:

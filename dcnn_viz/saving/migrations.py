@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.identity import inherited
 from dcnn_viz.core.table import Edges
 from dcnn_viz.core.wording import shortened
-from dcnn_viz.saving.bundles import FORMAT, TABLES, TRAINED, Bundle, as_trained, graph_from, table_bundle
+from dcnn_viz.saving.bundles import FORMAT, TABLES, TRAINED, Bundle, as_trained, coded_text, graph_from, table_bundle
 
 Bundles = dict[str, Bundle]
 
@@ -28,12 +29,7 @@ def migrated(bundles: Bundles, version: int) -> Bundles:
 
 
 def _from_format_1(old: Bundles) -> Bundles:
-    bundles = {
-        name: Bundle(meta | {"other_splits": []}, arrays | {"mirrored": np.array([False])})
-        if name.removeprefix(TRAINED) in TABLES
-        else Bundle(meta, arrays)
-        for name, (meta, arrays) in old.items()
-    }
+    bundles = {name: _as_table(each) if name.removeprefix(TRAINED) in TABLES else each for name, each in old.items()}
     graph = trained = graph_from(bundles)
     if any(TRAINED + name in bundles for name in TABLES):
         trained = _with_identities_of(graph, graph_from(as_trained(bundles)))
@@ -41,6 +37,12 @@ def _from_format_1(old: Bundles) -> Bundles:
         tables = replace(version, edges=_mirrored_by_pair(version.edges)).tables
         bundles |= {prefix + name: table_bundle(table) for name, table in zip(TABLES, tables, strict=False)}
     return bundles
+
+
+def _as_table(old: Bundle) -> Bundle:
+    """Format 1 spelled out every cell of text."""
+    text, codes = coded_text({name: pd.Series(cells, dtype="str") for name, cells in old.meta["text"].items()})
+    return Bundle(old.meta | {"text": text, "other_splits": []}, old.arrays | codes | {"mirrored": np.array([False])})
 
 
 def _mirrored_by_pair(edges: Edges) -> Edges:

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import runpy
 import zipfile
@@ -11,15 +12,19 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
+from dcnn_viz.core.settings import Settings
 from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.paints import label_paint
+from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving import exports, tables
-from dcnn_viz.worker.jobs import training
-from tests.graphs import AWKWARD_NAMES, random_graph
+from dcnn_viz.saving import script, tables
+from dcnn_viz.saving.graph_tables import exported_settings, exported_tables, graph_zip
+from dcnn_viz.saving.graphml import graphml
+from dcnn_viz.saving.web_page import web_page
+from tests.graphs import AWKWARD_NAMES, random_graph, with_words
 
 IDS = [*AWKWARD_NAMES, "+1", "-2", "@a", *(f"n{row}" for row in range(36))]
 
@@ -55,13 +60,15 @@ def assert_trains_alike(files, run):
 @pytest.mark.parametrize("case", RUNS)
 def test_export_upload_and_train_gives_the_same_run(case):
     run = RUNS[case]()
-    assert_trains_alike([Source("graph.zip", tables.graph_zip(run.graph, run))], run)
+    files = [Source("graph.zip", graph_zip(run.graph, run, Settings()))]
+    assert exported_settings(files) == run.settings
+    assert_trains_alike(files, run)
 
 
 @pytest.mark.parametrize("case", ["own", "directed", "painted", "featureless"])
 def test_graphml_reopens_here_and_in_networkx(case):
     run = RUNS[case]()
-    data = exports.graphml(run.graph, run)
+    data = graphml(run.graph, run)
     G = nx.read_graphml(io.BytesIO(data))
     assert list(G) == run.graph.node_ids
     assert (G.number_of_edges(), G.is_directed()) == (len(run.graph.edges), run.graph.directed)
@@ -72,12 +79,33 @@ def test_graphml_reopens_here_and_in_networkx(case):
 @pytest.mark.parametrize("case", ["edges", "graphs"])
 def test_graphml_keeps_the_other_tasks(case):
     run = RUNS[case]()
-    assert_trains_alike([Source("graph.graphml", exports.graphml(run.graph, run))], run)
+    assert_trains_alike([Source("graph.graphml", graphml(run.graph, run))], run)
+
+
+@pytest.mark.parametrize("mirrored", [False, True, np.arange(300) % 150 < 60])
+def test_pairs_listed_both_ways_come_back_with_their_weights(mirrored):
+    graph = own_graph()
+    twice = graph.edges.only(np.tile(np.arange(150), 2))
+    ends = np.vstack([graph.edges.ends, graph.edges.ends[:, ::-1]])
+    graph = replace(graph, edges=replace(twice, ends=ends, mirrored=mirrored, identities=np.arange(300)))
+    again = dv.read_graph(io.BytesIO(graph_zip(graph, None, Settings())))
+    np.testing.assert_allclose(again.adjacency.toarray(), graph.adjacency.toarray())
+
+
+def test_graphml_leaves_out_zeros_and_is_compressed_when_large(monkeypatch):
+    graph = with_words(own_graph(), 500)
+    data = graphml(graph, None)
+    assert data.count(b"<data") < graph.nodes.sparse.values.nnz + 1000
+    again = dv.read_graph(io.BytesIO(data), features=graph.nodes.features)
+    np.testing.assert_allclose(dv.Diffusion(again).features(), dv.Diffusion(graph).features())
+    monkeypatch.setattr("dcnn_viz.saving.graphml.PLAIN_UP_TO", 0)
+    monkeypatch.setattr("dcnn_viz.saving.graph_tables.BLOCK_ROWS", 7)
+    assert gzip.decompress(graphml(graph, None)) == data
 
 
 def test_columns_keep_their_names_unless_a_reader_would_mistake_them():
-    assert tables.graph_tables(dv.sample("karate"), None)["nodes"].columns.tolist() == ["id", "club"]
-    assert "dcnn_unused_flag" in tables.graph_tables(own_graph(), None)["nodes"]
+    assert exported_tables(dv.sample("karate"), None)["nodes"].rows(slice(1)).columns.tolist() == ["id", "club"]
+    assert "dcnn_unused_flag" in exported_tables(own_graph(), None)["nodes"].rows(slice(1))
 
 
 def test_no_exported_cell_runs_as_a_formula():
@@ -95,8 +123,8 @@ def test_the_script_gives_the_pages_predictions(case, sample, tmp_path):
         while True:
             next(job)
     run = finished.value.value
-    data = exports.script(run, sample)
-    if exports.script_is_alone(run, sample):
+    data = script.script(run, sample)
+    if script.script_is_alone(run, sample):
         (tmp_path / "reproduce.py").write_bytes(data)
     else:
         zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path)
@@ -108,6 +136,6 @@ def test_the_web_page_is_self_contained_and_names_stay_text():
     picture = picture_of(task.graph)
     figure = graph_figure(task, picture, label_paint(task, picture.items, class_colours(task.table.classes)))
     assert "&lt;b&gt;x&lt;/b&gt;" in [name for trace in figure["data"] for name in trace.get("text", ())]
-    page = exports.web_page(figure).decode()
+    page = web_page(figure).decode()
     assert "<script src=" not in page
     assert "plotly.js v" in page

@@ -14,7 +14,9 @@ from tests.graphs import AWKWARD_NAMES, assert_same_graph, random_graph
 
 EVERY_SETTING = Settings(7, "symmetric", "edge", "sum", True, (), "paper", 5, 0.003, 12, 0.2)
 OWN = Workspace(
-    random_graph(0, ids=AWKWARD_NAMES), EVERY_SETTING, View("train", "matrices", "P^h", "label", "$x$", "x")
+    random_graph(0, ids=AWKWARD_NAMES),
+    EVERY_SETTING,
+    View("train", "matrices", "P^h", "label", node="$x$", feature="x"),
 )
 
 

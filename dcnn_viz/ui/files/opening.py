@@ -11,7 +11,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.reading.choices import GUESS_ALL, Choices
 from dcnn_viz.reading.importer import combine, import_files
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving.tables import graph_files
+from dcnn_viz.saving.graph_tables import graph_files
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace
 from dcnn_viz.ui.state.session import Notice, Session

@@ -1,0 +1,34 @@
+"""How much memory each file takes while it is built, for a host that has to ration it. All err on the high side."""
+
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.limits import MEGABYTE
+from dcnn_viz.drawing.picture import Picture
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.saving.graph_tables import BLOCK_CELLS
+
+CSV_CELL = 60  # a number in its table, in Arrow's, and as text twice over
+
+
+def csv_peak_bytes(rows: int, columns: int) -> int:
+    return CSV_CELL * rows * columns
+
+
+def predictions_bytes(run: Run) -> int:
+    return csv_peak_bytes(len(run.probabilities), len(run.classes) + 12)
+
+
+def workspace_bytes(graph: Graph, run: Run | None) -> int:
+    """An id becomes a Python string on its way to JSON."""
+    return sum(table.nbytes for table in graph.tables) + 150 * len(graph.nodes) + (run.nbytes if run else 0)
+
+
+def tables_bytes(graph: Graph, run: Run | None) -> int:
+    """For CSV tables or GraphML: one block of cells, the compressed file, and a look at the pairs of ends."""
+    cells = sum(len(table) * (len(table.columns) + 2) for table in graph.tables)
+    results = run.probabilities.size + 3 * len(run.probabilities) if run else 0
+    return 40 * min(cells + results, BLOCK_CELLS) + 2 * cells + 10 * results + 40 * len(graph.edges)
+
+
+def web_page_bytes(picture: Picture) -> int:
+    """Plotly's script is copied a few times, and each point is a Python number."""
+    return 15 * MEGABYTE + 1000 * (len(picture.items) + len(picture.edge_rows))
