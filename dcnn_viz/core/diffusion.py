@@ -7,6 +7,7 @@ K has N × (H+1) × N entries, so it is never built whole: everything here is H 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.columns import Matrix
+from dcnn_viz.core.features.structure import KNOWN_LABELS
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
 
@@ -37,18 +38,20 @@ class Diffusion:
     """
 
     def __init__(self, graph: Graph, hops: int = 2, normalization: str = "random-walk", **settings: Any) -> None:
-        self.task = Task(graph, Settings(hops=hops, normalization=normalization, **settings))
+        self.task = Task(graph, Settings.of(hops=hops, normalization=normalization, **settings))
         self.hops = self.task.settings.hops
+        if KNOWN_LABELS in (self.task.settings.structure or ()):
+            raise GraphError(f"A Diffusion has no split, so it has no {KNOWN_LABELS}. Only train and compare use them.")
 
     @classmethod
     def of(cls, graph: Graph, settings: Settings) -> "Diffusion":
-        return cls(graph, **vars(settings))
+        """What there is to see before any training: along the edges, and without known labels."""
+        groups = settings.structure and tuple(group for group in settings.structure if group != KNOWN_LABELS)
+        return cls(graph, **vars(replace(settings, structure=groups, direction=None)))
 
     @property
     def P(self) -> sparse.csr_array:
-        task, normalization = self.task, self.task.settings.normalization
-        key = ("P", normalization, task.augmented)
-        return task.graph.edges.remember(key, lambda: OPERATORS[normalization].matrix(task.adjacency))
+        return self.task.P
 
     @property
     def feature_names(self) -> tuple[str, ...]:

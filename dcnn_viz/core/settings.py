@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.operators import OPERATORS
+from dcnn_viz.core.wording import quoted
 
 
 class Rule(NamedTuple):
@@ -24,9 +26,9 @@ class Rule(NamedTuple):
         if self.kind is tuple:
             return isinstance(value, tuple | list) and all(each in self.options for each in value)
         if self.kind in (int, float):
-            is_number = isinstance(value, Integral if self.kind is int else Real)
+            is_number = isinstance(value, Integral if self.kind is int else Real) and not isinstance(value, bool)
             return is_number and self.low <= value <= self.high
-        return isinstance(value, bool) if self.kind is bool else value in self.options
+        return isinstance(value, self.kind) and (self.kind is bool or value in self.options)
 
     def describe(self) -> str:
         if self.options:
@@ -44,7 +46,13 @@ RULES = {
     "task": Rule("Classify", str, "What gets a label.", ("node", "edge", "graph")),
     "pooling": Rule("Pooling", str, "How a graph's nodes become one example. The paper averages.", ("mean", "sum")),
     "edge_features": Rule("Use edge features", bool, "Edges become nodes, so that their columns diffuse too."),
-    "structure": Rule("Structural features", tuple, "Features worked out from the edges alone.", tuple(STRUCTURAL)),
+    "structure": Rule("Structural features", tuple, "Features worked out from the edges.", tuple(STRUCTURAL)),
+    "direction": Rule(
+        "Direction",
+        str,
+        "Whom a node of a directed graph hears: the nodes that it points to (along), those that point to it, or both.",
+        ("along", "against", "both"),
+    ),
     "recipe": Rule(
         "Recipe", str, "The loss and optimizer: tuned here, or as the paper gives them.", ("default", "paper")
     ),
@@ -58,12 +66,15 @@ RULES = {
         low=0.01,
         high=0.9,
     ),
+    "threshold": Rule(
+        "Threshold", float, "With two classes, the second is predicted where its probability is above this.", high=1
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    """None leaves the choice to the data or to the recipe."""
+    """None leaves the choice to the data, to validation or to the recipe."""
 
     hops: int = 2
     normalization: str = "random-walk"
@@ -71,11 +82,23 @@ class Settings:
     pooling: str = "mean"
     edge_features: bool = False
     structure: tuple[str, ...] | None = None
+    direction: str | None = None
     recipe: str = "default"
     seed: int = 0
     learning_rate: float | None = None
     epochs: int | None = None
     train_share: float = 1 / 3
+    threshold: float | None = None
+
+    @classmethod
+    def of(cls, **keywords: Any) -> "Settings":
+        """From the keywords of a public call, where a mistyped one is bad input."""
+        for name in keywords:
+            if name not in RULES:
+                near = get_close_matches(name, RULES, n=1)
+                remedy = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(RULES)}."
+                raise GraphError(f"There is no setting {quoted(name)}. {remedy}")
+        return cls(**keywords)
 
     def __post_init__(self) -> None:
         for each in fields(self):

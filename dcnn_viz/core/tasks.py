@@ -8,9 +8,10 @@ The rows are the graph's nodes, followed by its edges where those become nodes t
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -18,12 +19,17 @@ from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.columns import Matrix, dense, side_by_side
-from dcnn_viz.core.features.structure import STRUCTURAL, structural_values
+from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL, STRUCTURAL, links, structural_values
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.table import Edges, Table
 
 NODE_COLUMNS, EDGE_COLUMNS = "node columns", "edge columns"
+ROLES = ("degree", "triangles")  # the groups that say what kind of place a node has, on any graph
+
+# Naming millions of edges is slow, so the names outlive a task. They go when their graph does.
+_EDGE_ROWS: WeakKeyDictionary[Graph, dict[str, pd.Index]] = WeakKeyDictionary()
 
 
 class Block(NamedTuple):
@@ -42,11 +48,11 @@ def available_tasks(graph: Graph) -> tuple[str, ...]:
     return kinds[::-1] if only_edges_have_labels else kinds
 
 
-def augmented_adjacency(edges: Edges) -> sparse.csr_array:
+def augmented_adjacency(A: sparse.csr_array, edges: Edges) -> sparse.csr_array:
     """A' = [[A, Bᵀ], [B, 0]], with A taken as 0/1 and B the unsigned M × N incidence matrix."""
     rows = np.repeat(np.arange(len(edges), dtype=np.int32), 2)
     B = sparse.csr_array((np.ones(len(rows)), (rows, edges.ends.ravel())), (len(edges), edges.node_count)).sign()
-    return sparse.block_array([[edges.adjacency.sign(), B.T], [B, None]], format="csr")
+    return sparse.block_array([[A.sign(), B.T], [B, None]], format="csr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +61,19 @@ class Task:
     settings: Settings
 
     def __post_init__(self) -> None:
+        if not isinstance(self.graph, Graph):
+            raise GraphError(
+                f"This takes a Graph, not a {type(self.graph).__name__}. Make one with read_graph or from_networkx."
+            )
         if self.kind == "graph" and self.graph.members is None:
             raise GraphError("Only a collection has whole graphs to classify. Read one with read_collection.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the caches behind when a task crosses to or from the worker."""
+        return {"graph": self.graph, "settings": self.settings}
+
+    def having(self, **settings: Any) -> "Task":
+        return Task(self.graph, replace(self.settings, **settings))
 
     @property
     def kind(self) -> str:
@@ -68,26 +85,48 @@ class Task:
         return self.kind == "edge" or (self.settings.edge_features and bool(self.graph.edges.features))
 
     @property
+    def direction(self) -> str:
+        return (self.graph.directed and self.settings.direction) or "along"
+
+    @property
     def adjacency(self) -> sparse.csr_array:
         edges = self.graph.edges
-        return edges.remember("augmented", lambda: augmented_adjacency(edges)) if self.augmented else edges.adjacency
+        A = links(edges) if self.direction == "both" else edges.adjacency
+        if self.direction == "against":
+            A = edges.remember("reversed", A.T.tocsr)
+        return (
+            edges.remember(("augmented", self.direction), lambda: augmented_adjacency(A, edges))
+            if self.augmented
+            else A
+        )
+
+    @property
+    def P(self) -> sparse.csr_array:
+        normalization = self.settings.normalization
+        key = ("P", normalization, self.direction, self.augmented)
+        return self.graph.edges.remember(key, lambda: OPERATORS[normalization].matrix(self.adjacency))
 
     @property
     def row_count(self) -> int:
         return len(self.graph.nodes) + (len(self.graph.edges) if self.augmented else 0)
 
-    @cached_property
+    @property
     def row_ids(self) -> pd.Index:
-        ids = self.graph.nodes.frame.index
-        return ids.append(self._edge_names(ids)) if self.augmented else ids
+        return self._with_edges("ids", self.graph.nodes.frame.index)
 
-    @cached_property
+    @property
     def row_names(self) -> pd.Index:
         """What the page calls each row."""
-        if self.graph.nodes.name is None:
-            return self.row_ids
-        names = self.graph.nodes.display_names
-        return names.append(self._edge_names(names)) if self.augmented else names
+        nodes = self.graph.nodes
+        return self.row_ids if nodes.name is None else self._with_edges("names", nodes.display_names)
+
+    def _with_edges(self, key: str, node_names: pd.Index) -> pd.Index:
+        if not self.augmented:
+            return node_names
+        listed = _EDGE_ROWS.setdefault(self.graph, {})
+        if key not in listed:
+            listed[key] = node_names.append(self._edge_names(node_names))
+        return listed[key]
 
     def _edge_names(self, node_names: pd.Index) -> pd.Index:
         """Like "a – b", with a count on the rows that repeat one."""
@@ -103,7 +142,7 @@ class Task:
             return self.graph.members
         return self.graph.edges if self.kind == "edge" else self.graph.nodes
 
-    @property
+    @cached_property
     def example_ids(self) -> pd.Index:
         return self.row_ids[len(self.graph.nodes) :] if self.kind == "edge" else self.table.frame.index
 
@@ -131,21 +170,27 @@ class Task:
         return sparse.csr_array((share, (examples, rows)), (len(self.table), self.row_count))
 
     @property
+    def offered_groups(self) -> tuple[str, ...]:
+        """The structural groups that apply. Only nodes can hear the labels of their like."""
+        return tuple(group for group in STRUCTURAL if group != KNOWN_LABELS or self.kind == "node")
+
+    @property
     def structure(self) -> tuple[str, ...]:
-        """The structural groups that are on: the visitor's choice, or else what suits the data."""
+        """The structural groups that are on: those of the settings, or else what suits the data before validation."""
         has_columns = bool(self.graph.nodes.encoded.names)
-        if self.settings.structure is not None and (self.settings.structure or has_columns):
-            return self.settings.structure
+        wanted = tuple(group for group in self.settings.structure or () if group in self.offered_groups)
+        if self.settings.structure is not None and (wanted or has_columns):
+            return wanted
         if self.graph.members is not None:
             return ("degree-bins", "triangles", "size") if self.kind == "graph" else ("degree-bins",)
         if has_columns:
             return () if self.kind == "node" else ("degree-bins",)
-        return ("degree", "triangles", "spectral")
+        return (*ROLES, SPECTRAL)
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         blocks = [Block(NODE_COLUMNS, self.graph.nodes.encoded.names)]
-        blocks += [Block(group, STRUCTURAL[group].names(self.graph.edges)) for group in self.structure]
+        blocks += [Block(group, STRUCTURAL[group].names(self.graph)) for group in self.structure]
         if self.augmented:
             blocks.append(Block(EDGE_COLUMNS, tuple(f"edge {name}" for name in self.graph.edges.encoded.names)))
         return tuple(block for block in blocks if block.names)

@@ -33,7 +33,7 @@ def network_picture(
     asked = [name in (why.for_class, why.against) for name in run.classes]
     classes = _largest(why.probabilities + asked, CLASSES_SHOWN)
     others = why.terms.size - len(wires[0])
-    rows, places, links = rings(why.kernel, run.inputs.diffusion.P, RING_SIZES)
+    rows, places, links = rings(why.kernel, run.task.P, RING_SIZES)
     return {
         "places": places.round(3).tolist(),
         "links": links.tolist(),

@@ -5,12 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.comparison import comparing
 from dcnn_viz.learning.compare.sweep import sweeping
+from dcnn_viz.learning.progress import finish, watched
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.learning.train.loop import finish
 from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.learning.train.split import Split
 
@@ -18,18 +20,26 @@ from dcnn_viz.learning.train.split import Split
 def train(graph: Graph, hops: int | str = 2, *, split: Split = None, **settings: Any) -> Run:
     """Train a DCNN. `hops="auto"` lets validation choose, and further keywords are the fields of Settings.
 
-    `split` maps ids to "train", "validation" or "test". The seed deals the labelled examples that it leaves out.
+    `split` maps ids to "train", "validation" or "test". With both train and test examples it is complete, and other
+    labels take no part. The seed completes any other.
     """
-    return finish(training(graph, _resolved(graph, hops, split, settings), split, pictures=False))
+    asked = _settings_for(graph, settings)
+    count: Any = hops
+    if hops == "auto":
+        count = watched(sweeping(graph, asked, split, [asked.normalization]), "Choosing the hops").best_hops
+    return watched(training(graph, replace(asked, hops=count), split, pictures=False), "Training")
 
 
 def compare(graph: Graph, seeds: int = 5, **settings: Any) -> pd.DataFrame:
     """The mean and std of test accuracy for the DCNN and each baseline, over the same splits."""
-    return finish(comparing(graph, Settings(**settings), seeds)).table
+    return finish(comparing(graph, _settings_for(graph, settings), seeds)).table
 
 
-def _resolved(graph: Graph, hops: Any, split: Split, given: dict[str, Any]) -> Settings:
-    settings = Settings(**given)
-    if hops == "auto":
-        hops = finish(sweeping(graph, settings, split, [settings.normalization])).best_hops
-    return replace(settings, hops=hops)
+def _settings_for(graph: Graph, keywords: dict[str, Any]) -> Settings:
+    """The page keeps settings that do not apply for the moment. In a call they are a mistake."""
+    task = Task(graph, Settings.of(**keywords))
+    for group in set(task.settings.structure or ()) - set(task.offered_groups):
+        raise GraphError(f"{group} serve the node task only. Leave them out to classify {task.kind}s.")
+    if task.settings.threshold is not None and len(task.table.classes) > 2:
+        raise GraphError(f"A threshold parts two classes, and there are {len(task.table.classes)}. Leave it out.")
+    return task.settings

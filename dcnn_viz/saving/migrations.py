@@ -10,6 +10,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.identity import inherited
 from dcnn_viz.core.table import Edges
 from dcnn_viz.core.wording import shortened
+from dcnn_viz.learning.results.migration import from_format_1
 from dcnn_viz.saving.bundles import FORMAT, TABLES, TRAINED, Bundle, as_trained, coded_text, graph_from, table_bundle
 
 Bundles = dict[str, Bundle]
@@ -30,6 +31,8 @@ def migrated(bundles: Bundles, version: int) -> Bundles:
 
 def _from_format_1(old: Bundles) -> Bundles:
     bundles = {name: _as_table(each) if name.removeprefix(TRAINED) in TABLES else each for name, each in old.items()}
+    if "run" in bundles:
+        bundles["run"] = Bundle(*from_format_1(*bundles["run"]))
     graph = trained = graph_from(bundles)
     if any(TRAINED + name in bundles for name in TABLES):
         trained = _with_identities_of(graph, graph_from(as_trained(bundles)))

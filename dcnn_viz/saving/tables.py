@@ -14,7 +14,9 @@ from pyarrow import csv
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import PARTS, Edges, Table
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.results.run import Run, named
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.scores import confidence_in, decide
+from dcnn_viz.learning.results.trained import named
 from dcnn_viz.learning.train.split import deal
 from dcnn_viz.reading.spreadsheet_text import protect
 
@@ -42,9 +44,10 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
 def result_columns(run: Run, probabilities: np.ndarray | None = None, rows: slice = slice(None)) -> pd.DataFrame:
     """One row for each example. The dcnn_ prefix keeps these from ever being read back as features."""
     probabilities = (run.probabilities if probabilities is None else probabilities)[rows]
+    predicted = decide(probabilities, run.threshold)
     columns = {
-        "dcnn_predicted": named(probabilities.argmax(axis=1), run.classes),
-        "dcnn_confidence": probabilities.max(axis=1),
+        "dcnn_predicted": named(predicted, run.classes),
+        "dcnn_confidence": confidence_in(predicted, probabilities),
         "dcnn_split": named(run.parts[rows], PARTS),
     }
     columns |= {f"dcnn_p_{name}": probabilities[:, code] for code, name in enumerate(run.classes)}
@@ -55,7 +58,7 @@ def predictions_csv(run: Run, refitted: np.ndarray | None = None) -> bytes:
     """With `refitted` probabilities every label has trained, so no row is marked as held out."""
     results = result_columns(run, refitted)
     if refitted is not None:
-        results["dcnn_split"] = results["dcnn_split"].mask(run.parts >= 0, "train")
+        results["dcnn_split"] = results["dcnn_split"].mask(run.task.table.class_codes >= 0, "train")
     return csv_bytes(pd.concat([example_keys(run.task), results], axis=1))
 
 

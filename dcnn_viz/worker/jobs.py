@@ -16,7 +16,7 @@ from dcnn_viz.learning.compare.sweep import Sweep, sweeping
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.learning.train.pipeline import refitting, structure_options, training, training_obstacle
+from dcnn_viz.learning.train.pipeline import refitting, training, training_obstacle
 from dcnn_viz.learning.train.size import training_bytes
 from dcnn_viz.worker.budget import Need
 from dcnn_viz.worker.client import WORKER
@@ -29,7 +29,6 @@ __all__ = [
     "Sweep",
     "comparing",
     "refitting",
-    "structure_options",
     "sweeping",
     "training",
     "training_obstacle",

@@ -1,15 +1,19 @@
-"""Features worked out from the edges alone, for graphs that bring none."""
+"""The groups of features that come from a graph's edges, and not from its tables."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.spectrum import spectral_coordinates
+from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Edges
 
+SPECTRAL, KNOWN_LABELS = "spectral", "known-labels"
 DEGREE_BINS = 6
 FEWEST_AXES, MOST_AXES = 4, 64
 PRODUCT_CELLS = 4_000_000  # in one step of counting triangles
@@ -20,16 +24,16 @@ class Structural(NamedTuple):
 
     label: str
     meaning: str
-    names: Callable[[Edges], tuple[str, ...]]
+    names: Callable[[Graph], tuple[str, ...]]
     values: Callable[[Edges], np.ndarray]
-    local: bool = True  # an edit changes the values of the nodes it touches, and of no others
-    scaled: bool = False  # the block already has one fitting scale, which standardising each column would undo
+    tied: bool = False  # its values mean nothing on another graph, so a run keeps those that it trained on
 
 
 def links(edges: Edges) -> sparse.csr_array:
-    """A without its directions."""
-    A = edges.adjacency
-    return edges.remember("links", lambda: sparse.csr_array(A + A.T)) if edges.directed else A
+    """A as it would be if the graph were undirected."""
+    if not edges.directed:
+        return edges.adjacency
+    return edges.remember("links", lambda: replace(edges, directed=False).adjacency)
 
 
 def _degrees(edges: Edges) -> np.ndarray:
@@ -62,39 +66,48 @@ def _axis_count(edges: Edges) -> int:
     return min(MOST_AXES, max(edges.node_count // 8, FEWEST_AXES))
 
 
+def _needing_a_split(edges: Edges) -> np.ndarray:
+    raise GraphError(f"{KNOWN_LABELS} come from the training part of a split, so only training can use them.")
+
+
 STRUCTURAL = {
     "degree": Structural(
         "Degree",
         "log(1 + the number of neighbours): how well connected a node is.",
-        lambda edges: ("log degree",),
+        lambda graph: ("log degree",),
         lambda edges: np.log1p(_degrees(edges))[:, None],
     ),
     "degree-bins": Structural(
         "Exact degree",
         "One 0/1 feature for each small number of neighbours.",
-        lambda edges: (*(f"degree = {count}" for count in range(DEGREE_BINS)), f"degree ≥ {DEGREE_BINS}"),
+        lambda graph: (*(f"degree = {count}" for count in range(DEGREE_BINS)), f"degree ≥ {DEGREE_BINS}"),
         lambda edges: np.eye(DEGREE_BINS + 1)[np.minimum(_degrees(edges), DEGREE_BINS)],
     ),
     "triangles": Structural(
         "Triangles",
         "log(1 + the number of triangles at a node): how often its neighbours know each other.",
-        lambda edges: ("log triangles",),
+        lambda graph: ("log triangles",),
         lambda edges: np.log1p(_triangles(edges))[:, None],
     ),
     "size": Structural(
         "Size of its part",
         "log(the number of nodes in a node's connected part). Averaging over a graph would otherwise hide its size.",
-        lambda edges: ("log part size",),
+        lambda graph: ("log part size",),
         lambda edges: np.log(_part_sizes(edges), dtype=np.float32)[:, None],
-        local=False,
     ),
-    "spectral": Structural(
+    SPECTRAL: Structural(
         "Community axes",
         "Spectral coordinates: nodes of one community get similar values.",
-        lambda edges: tuple(f"community axis {axis + 1}" for axis in range(_axis_count(edges))),
+        lambda graph: tuple(f"community axis {axis + 1}" for axis in range(_axis_count(graph.edges))),
         lambda edges: spectral_coordinates(links(edges), _axis_count(edges)),
-        local=False,
-        scaled=True,
+        tied=True,
+    ),
+    KNOWN_LABELS: Structural(
+        "Known labels",
+        "One feature for each class, from the training labels. A node hears those of others, never its own.",
+        lambda graph: tuple(f"known label = {name}" for name in graph.nodes.classes),
+        _needing_a_split,
+        tied=True,
     ),
 }
 

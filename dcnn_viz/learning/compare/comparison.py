@@ -12,11 +12,10 @@ from dcnn_viz.core.settings import RULES, Rule, Settings
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.baselines import Baselines
 from dcnn_viz.learning.compare.verdict import verdict
-from dcnn_viz.learning.model.inputs import Inputs
-from dcnn_viz.learning.progress import Progress
-from dcnn_viz.learning.results.run import prediction_table
+from dcnn_viz.learning.model.preparing import prepare
+from dcnn_viz.learning.progress import Progress, finish
+from dcnn_viz.learning.results.trained import prediction_table
 from dcnn_viz.learning.train.homophily import homophily
-from dcnn_viz.learning.train.loop import finish
 from dcnn_viz.learning.train.pipeline import trainable_task, training
 from dcnn_viz.learning.train.split import FEW_LABELS, TEST, deal
 
@@ -68,7 +67,9 @@ def comparing(graph: Graph, settings: Settings, seeds: int = 5) -> Generator[Pro
                 baselines = None  # its memory is not counted while the network trains
                 probabilities = finish(training(graph, seeded, pictures=False)).probabilities
             else:
-                baselines = baselines or Baselines(task, next(Inputs.fitted(task).by_hop()), parts)
+                baselines = baselines or Baselines(
+                    task, prepare(task.having(hops=0), np.full(len(parts), -1))[1][0], parts
+                )
                 probabilities = BASELINES[method](baselines)
             right = probabilities.argmax(axis=1) == task.table.class_codes
             scores[seeded.seed][method] = float(np.mean(right[parts == TEST]))

@@ -10,8 +10,9 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import RULES, Settings
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.progress import Progress
-from dcnn_viz.learning.train.pipeline import choose_structure, trainable_task, training_obstacle, validated
+from dcnn_viz.learning.progress import Progress, finish
+from dcnn_viz.learning.train.choice import choosing
+from dcnn_viz.learning.train.pipeline import trainable_task, training_obstacle, trial
 from dcnn_viz.learning.train.split import VALIDATION, Split, deal, redeal
 
 HOPS = (0, 1, 2, 3, 4, 6)
@@ -56,7 +57,7 @@ def sweeping(
     for normalization in normalizations:
         for hops in fitting_hops:
             yield Progress(len(rows), len(normalizations) * len(fitting_hops), f"{normalization}, hops = {hops}")
-            task, _ = choose_structure(Task(graph, replace(settings, hops=hops, normalization=normalization)), parts)
-            accuracies = np.array([validated(task, division).validation_accuracy for division in divisions])
+            task = finish(choosing(Task(graph, replace(settings, hops=hops, normalization=normalization)), parts))
+            accuracies = np.array([finish(trial(task, division)).validation_accuracy for division in divisions])
             rows.append((normalization, hops, accuracies.mean(), accuracies.std(ddof=1)))
     return Sweep(pd.DataFrame(rows, columns=["normalization", "hops", "mean", "std"]))

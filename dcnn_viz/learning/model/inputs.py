@@ -1,27 +1,40 @@
 """From a task to what enters the network: scale X, diffuse it, read out the examples, and scale those."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from dcnn_viz.core.diffusion import Diffusion, diffuse
+from dcnn_viz.core.diffusion import diffuse
 from dcnn_viz.core.features.columns import Matrix, dense
-from dcnn_viz.core.features.structure import STRUCTURAL
-from dcnn_viz.core.tasks import EDGE_COLUMNS, Block, Task
-from dcnn_viz.learning.model.scaling import Scaling, column_scaling, standardising
+from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL
+from dcnn_viz.core.tasks import EDGE_COLUMNS, NODE_COLUMNS, Block, Task
+from dcnn_viz.learning.model.alignment import aligned_features
+from dcnn_viz.learning.model.known_labels import KnownLabels
+from dcnn_viz.learning.model.scaling import FeatureScaling, Scaling
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Preparation:
-    """What training settles about its inputs. It stays as it is when the graph is edited or reopened."""
+    """What training settles about its inputs. It holds when the graph is edited, or gives way to another."""
 
-    structure: tuple[str, ...]  # the structural groups in use
-    coordinates: Mapping[str, np.ndarray]  # the values of kept_blocks, by group
-    features: Scaling  # (F,), before diffusion
+    task: Task  # as trained, with its structure and direction settled. It names the columns.
+    features: FeatureScaling  # (F,), before diffusion
     examples: Scaling  # (H+1, F), after it
+    # The groups that are tied to the graph, where they are in use, with a row for each node.
+    axes: np.ndarray | None = None
+    known: KnownLabels | None = None
+
+    def columns_of(self, source: str) -> slice:
+        """Where a block lies among the features. The slice is empty for one that is not in use."""
+        start = 0
+        for block in self.task.blocks:
+            if block.source == source:
+                return slice(start, start + len(block.names))
+            start += len(block.names)
+        return slice(start, start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,65 +42,71 @@ class Inputs:
     task: Task
     preparation: Preparation
 
-    @classmethod
-    def fitted(cls, task: Task) -> "Inputs":
-        """Measure the scaling on all examples. No label takes part."""
-        coordinates, scalings = {}, []
-        for block in task.blocks:
-            values = task.block_values(block)
-            if block in kept_blocks(task):
-                coordinates[block.source] = dense(values)
-            is_scaled = block.source in STRUCTURAL and STRUCTURAL[block.source].scaled
-            scalings.append(Scaling.none(len(block.names)) if is_scaled else column_scaling(values))
-        features = Scaling(*map(np.concatenate, zip(*scalings, strict=True)))
-        examples = Scaling.none((task.settings.hops + 1, len(features.shift)))
-        inputs = cls(task, Preparation(task.structure, coordinates, features, examples))
-        if task.kind == "node":
-            return inputs
-        # Pooled graphs and edges differ little from one another, so their differences are magnified.
-        examples = Scaling(*map(np.stack, zip(*(standardising(dense(hop)) for hop in inputs.by_hop()), strict=True)))
-        return cls(task, Preparation(task.structure, coordinates, features, examples))
-
-    @cached_property
-    def diffusion(self) -> Diffusion:
-        return Diffusion.of(self.task.graph, self.task.settings)
-
-    def X(self) -> Matrix:
-        """The scaled features, rows × F."""
-        return _joined([self.task.pad(block, scaling.apply(values)) for block, values, scaling in self._blocks()])
-
-    def rows(self, rows: np.ndarray) -> tuple[Matrix, Matrix]:
-        """Some rows of X, raw and scaled, at a cost that does not grow with the graph."""
-        raw, scaled = [], []
-        for block, values, scaling in self._blocks():
-            own = rows - (len(self.task.graph.nodes) if block.source == EDGE_COLUMNS else 0)
-            inside = np.flatnonzero((own >= 0) & (own < values.shape[0]))
-            padding = sparse.csr_array(
-                (np.ones(len(inside)), (inside, np.arange(len(inside)))), (len(rows), len(inside))
-            )
-            raw.append(padding @ values[own[inside]])
-            scaled.append(padding @ scaling.apply(values[own[inside]]))
-        return _joined(raw), _joined(scaled)
-
-    def _blocks(self) -> Iterator[tuple[Block, Matrix, Scaling]]:
-        start, kept = 0, self.preparation.coordinates
-        for block in self.task.blocks:
-            values = kept[block.source] if block.source in kept else self.task.block_values(block)
-            yield block, values, self.preparation.features.of(slice(start, start + values.shape[1]))
-            start += values.shape[1]
-
     def by_hop(self) -> Iterator[Matrix]:
         """The network's input for one hop after another, each examples × F, and sparse while that pays."""
-        task, X = self.task, self.X().astype(np.float32, copy=False)
-        for hop, values in enumerate(diffuse(self.diffusion.P.astype(np.float32), X, task.settings.hops)):
-            if task.kind != "node" or task.augmented:
-                values = task.readout.astype(np.float32) @ values
-            yield self.preparation.examples.of(hop).apply(values)
+        by_block = [self._diffused(block) for block in self.preparation.task.blocks]
+        for parts in zip(*by_block, strict=True):
+            yield joined(parts)
+
+    def _diffused(self, block: Block) -> Iterator[Matrix]:
+        preparation, columns = self.preparation, self.preparation.columns_of(block.source)
+        X: Matrix | KnownLabels | None = preparation.known
+        if X is None or block.source != KNOWN_LABELS:
+            X = preparation.features.of(columns).apply(self._raw[block.source])
+        for hop, values in enumerate(diffused_examples(self.task, block, X)):
+            yield preparation.examples.of((hop, columns)).apply(values)
+
+    def kernel(self, example: int) -> np.ndarray:
+        """How strongly one example hears each row after each hop, (H+1, rows)."""
+        start = self.task.readout[[example]].toarray().ravel()
+        return np.stack(list(diffuse(self.task.P.T, start, self.task.settings.hops)))
+
+    def rows(self, rows: np.ndarray, heard_by: int) -> tuple[Matrix, Matrix]:
+        """Some rows of X as one example hears them, raw and scaled, at a cost that does not grow with the graph."""
+        raw, scaled, known = [], [], self.preparation.known
+        node_count = len(self.task.graph.nodes)
+        for block in self.preparation.task.blocks:
+            are_edges = block.source == EDGE_COLUMNS
+            inside = np.flatnonzero((rows >= node_count) == are_edges)
+            own = rows[inside] - are_edges * node_count
+            if known and block.source == KNOWN_LABELS:
+                values = known.values(known.folds[heard_by], own)
+            else:
+                values = self._raw[block.source][own]
+            padding = sparse.csr_array((np.ones(len(own)), (inside, np.arange(len(own)))), (len(rows), len(own)))
+            raw.append(padding @ values)
+            scaled.append(
+                padding @ self.preparation.features.of(self.preparation.columns_of(block.source)).apply(values)
+            )
+        return joined(raw), joined(scaled)
+
+    @cached_property
+    def _raw(self) -> dict[str, Matrix]:
+        """The values of each block but the known labels, in the columns that were trained on."""
+        graph, trained = self.task.graph, self.preparation.task.graph
+
+        def values(block: Block) -> Matrix:
+            if block.source == NODE_COLUMNS:
+                return aligned_features(graph.nodes, trained.nodes)
+            if block.source == EDGE_COLUMNS:
+                return aligned_features(graph.edges, trained.edges)
+            axes = self.preparation.axes
+            return axes if axes is not None and block.source == SPECTRAL else self.task.block_values(block)
+
+        return {block.source: values(block) for block in self.preparation.task.blocks if block.source != KNOWN_LABELS}
 
 
-def kept_blocks(task: Task) -> list[Block]:
-    """The blocks whose values a run holds on to, since an edit anywhere could change them everywhere."""
-    return [block for block in task.blocks if block.source in STRUCTURAL and not STRUCTURAL[block.source].local]
+def diffused_examples(task: Task, block: Block, values: Matrix | KnownLabels) -> Iterator[Matrix]:
+    """R · P^h · values for each hop, in float32."""
+    P, hops = task.P, task.settings.hops
+    P = sparse.csr_array((P.data.astype(np.float32), P.indices, P.indptr), P.shape)  # astype would sort the indices
+    if isinstance(values, KnownLabels):
+        by_hop = iter(values.diffused(P, hops))
+    else:
+        by_hop = diffuse(P, task.pad(block, values).astype(np.float32, copy=False), hops)
+    if task.kind == "node" and not task.augmented:
+        return by_hop
+    return map(task.readout.astype(np.float32).__matmul__, by_hop)
 
 
 def gather(by_hop: Sequence[Matrix], rows: np.ndarray) -> np.ndarray:
@@ -98,8 +117,10 @@ def gather(by_hop: Sequence[Matrix], rows: np.ndarray) -> np.ndarray:
     return examples
 
 
-def _joined(parts: Sequence[Matrix]) -> Matrix:
+def joined(parts: Sequence[Matrix]) -> Matrix:
     """Side by side, keeping float32. Sparse only if most columns are."""
+    if len(parts) == 1:
+        return parts[0]
     if 2 * sum(part.shape[1] for part in parts if isinstance(part, np.ndarray)) > sum(part.shape[1] for part in parts):
         return np.hstack([dense(part) for part in parts])
     return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")

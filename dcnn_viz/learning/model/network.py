@@ -7,35 +7,21 @@
 PX is examples × (H+1) × F, Wc is (H+1) × F, and Wd is (H+1) × F × C.
 """
 
-from collections.abc import Callable
-
 import keras
 import tensorflow as tf
 
 from dcnn_viz.learning.model.numpy_network import Weights
 
 
-@tf.custom_gradient
-def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -> tuple[tf.Tensor, Callable]:
-    """The network as a function of its weights, so that one traced training step serves graphs of every size.
-
-    Hops and features are flattened into one axis here, and Wd has a row for each class.
-    """
+def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+    """The network as a function of its weights, so that one traced training step serves graphs of every size."""
     Z = tf.tanh(Wc * PX)
-    scores = tf.matmul(Z, Wd, transpose_b=True) + bias
-
-    def gradients(G: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
-        """From G = ∂loss/∂scores. Summing over the examples first takes half the passes over PX that autodiff does."""
-        slope = tf.raw_ops.TanhGrad(y=Z, dy=PX)  # ∂Z/∂Wc = (1 − Z²) ⊙ PX
-        for_Wc = tf.reduce_sum(Wd * tf.matmul(G, slope, transpose_a=True), axis=0)
-        return None, for_Wc, tf.matmul(G, Z, transpose_a=True), tf.reduce_sum(G, axis=0)
-
-    return scores, gradients
+    return tf.einsum("nhf,hfc->nc", Z, Wd) + bias
 
 
 def penalty(Wd: tf.Tensor, decay: tf.Tensor, tie: tf.Tensor) -> tf.Tensor:
-    """½ · decay · ‖Wd‖² + ½ · tie · ‖Wd − its mean over the hops‖², for Wd of shape C × (H+1) × F."""
-    return decay * tf.nn.l2_loss(Wd) + tie * tf.nn.l2_loss(Wd - tf.reduce_mean(Wd, axis=1, keepdims=True))
+    """½ · decay · ‖Wd‖² + ½ · tie · ‖Wd − its mean over the hops‖²."""
+    return decay * tf.nn.l2_loss(Wd) + tie * tf.nn.l2_loss(Wd - tf.reduce_mean(Wd, axis=0))
 
 
 def keras_model(weights: Weights) -> keras.Model:

@@ -17,6 +17,10 @@ class Weights(NamedTuple):
     Wd: np.ndarray  # (H+1, F, C)
     bias: np.ndarray  # (C,)
 
+    @property
+    def size(self) -> int:
+        return sum(each.size for each in self)
+
     def probabilities(self, by_hop: Iterable[Matrix]) -> np.ndarray:
         """softmax(Σ_h tanh(Wc[h] ⊙ PX[:, h]) · Wd[h] + bias), from one examples × F matrix for each hop."""
         with one_blas_thread():

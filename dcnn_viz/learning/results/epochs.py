@@ -1,4 +1,4 @@
-"""The frames of a run's replay."""
+"""What a training job reports: its plan, and then the frames of its replay."""
 
 from math import ceil
 from typing import NamedTuple
@@ -6,8 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from dcnn_viz.core.limits import MEGABYTE
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.learning.model.numpy_network import Weights
+from dcnn_viz.learning.train.split import SplitSummary
 
 HISTORY_BYTES = 12 * MEGABYTE
+FEWEST_FRAMES = 16  # weights too large to leave room for this many are not kept
+EXAMPLE_BYTES = 6  # in one frame: the class, the confidence and a place
+LOSS_WEIGHT = 0.2
+
+
+class Choice(NamedTuple):
+    """What was left to validation."""
+
+    offered: tuple[str, ...] = ()  # the structural groups that it tried
+    added: tuple[str, ...] = ()  # those that it kept
+    direction_tried: bool = False
+
+
+class Plan(NamedTuple):
+    """What is settled before the first epoch."""
+
+    settings: Settings  # with the structure and direction in use
+    parts: np.ndarray
+    split: SplitSummary
+    choice: Choice
 
 
 class Epoch(NamedTuple):
@@ -17,27 +40,36 @@ class Epoch(NamedTuple):
     train_loss: float
     train_accuracy: float
     validation_loss: float | None = None
-    validation_accuracy: float | None = None
+    validation_accuracy: float | None = None  # of the likeliest class, whatever the threshold
+    validation_measure: float | None = None  # see scores.measure
     predicted: np.ndarray | None = None  # uint8 for each example
     confidence: np.ndarray | None = None  # uint8, where 255 is certain
-    Wc: np.ndarray | None = None  # float16
+    places: np.ndarray | None = None  # examples × 2, float16, within the unit circle
+    weights: Weights | None = None  # float16
 
     @property
     def merit(self) -> float:
-        """What every choice goes by: validation accuracy, and among near equals the lower loss."""
-        return (self.validation_accuracy or 0) - 0.05 * (self.validation_loss or 0)
+        return merit(self.validation_measure or 0, self.validation_loss or 0)
 
-    def pictured(self, probabilities: np.ndarray, Wc: np.ndarray) -> "Epoch":
-        """With what the page draws."""
-        return self._replace(
-            predicted=probabilities.argmax(axis=1).astype(np.uint8),
-            confidence=np.rint(255 * probabilities.max(axis=1)).astype(np.uint8),
-            Wc=Wc.astype(np.float16),
-        )
+
+def merit(measure: float, loss: float) -> float:
+    """What stopping and choosing go by. The loss steadies the measure, and keeps the probabilities calibrated."""
+    return measure - LOSS_WEIGHT * loss
+
+
+def corners(class_count: int) -> np.ndarray:
+    """C × 2: where on the unit circle each class draws its examples to."""
+    angles = np.pi + 2 * np.pi * np.arange(class_count) / class_count
+    return np.column_stack([np.cos(angles), -np.sin(angles)])
+
+
+def weights_fit(weight_count: int) -> bool:
+    return 2 * weight_count * FEWEST_FRAMES <= HISTORY_BYTES
 
 
 def kept_epochs(epochs: int, example_count: int, weight_count: int) -> set[int]:
     """The epochs whose frames fit in HISTORY_BYTES: each early one, when most changes, and then a regular few."""
-    room = HISTORY_BYTES // (2 * example_count + 2 * weight_count) - 2  # the best and the last come on top
+    frame_bytes = EXAMPLE_BYTES * example_count + 2 * weight_count * weights_fit(weight_count)
+    room = HISTORY_BYTES // frame_bytes - 2  # the best and the last come on top
     half = max(room // 2, 1)
     return {*range(half), *range(half, epochs + 1, max(ceil((epochs + 1 - half) / half), 1))}

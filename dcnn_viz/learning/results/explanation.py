@@ -6,17 +6,15 @@ With s the input of a tanh, tanh(s) = s · tanh(s)/s. Holding that ratio fixed m
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from dcnn_viz.core.tasks import position_of
+from dcnn_viz.learning.results.trained import Trained
 from dcnn_viz.learning.train.split import TRAIN
-
-if TYPE_CHECKING:
-    from dcnn_viz.learning.results.run import Run
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,7 +49,7 @@ class Worklists(NamedTuple):
     uncertain: np.ndarray  # unlabelled and unsure
 
 
-def explain(run: "Run", example: str, for_class: str | None = None, against: str | None = None) -> Explanation:
+def explain(run: Trained, example: str, for_class: str | None = None, against: str | None = None) -> Explanation:
     task, classes = run.task, pd.Index(run.classes)
     position = position_of(example, task.example_ids, task.kind)
     chosen = run.predicted[position] if for_class is None else position_of(for_class, classes, "class")
@@ -60,9 +58,9 @@ def explain(run: "Run", example: str, for_class: str | None = None, against: str
     if against is not None:
         contrast[position_of(against, classes, "class")] -= 1
 
-    kernel = run.inputs.diffusion.kernel_from(task.readout[[position]].toarray().ravel())
+    kernel = run.inputs.kernel(position)
     reached = np.flatnonzero(kernel.any(axis=0))
-    K, (raw_X, X) = kernel[:, reached], run.inputs.rows(reached)
+    K, (raw_X, X) = kernel[:, reached], run.inputs.rows(reached, heard_by=position)
     shift, scale = run.preparation.examples
     unshifted = K @ X / scale
     scaled = unshifted - shift / scale
@@ -93,8 +91,8 @@ def explain(run: "Run", example: str, for_class: str | None = None, against: str
     )
 
 
-def worklists(run: "Run", length: int = 20) -> Worklists:
-    by_confidence = np.argsort(run.probabilities.max(axis=1), kind="stable")
+def worklists(run: Trained, length: int = 20) -> Worklists:
+    by_confidence = np.argsort(run.confidence, kind="stable")
     wrong = (run.parts > TRAIN) & (run.predicted != run.task.table.class_codes)
     mistakes = by_confidence[wrong[by_confidence]][::-1]
     return Worklists(mistakes[:length], by_confidence[run.parts[by_confidence] < TRAIN][:length])

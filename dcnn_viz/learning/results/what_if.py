@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features.structure import STRUCTURAL, links
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.tasks import Block, Task
+from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.model.inputs import Inputs
-from dcnn_viz.learning.results.run import Run, named
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.trained import named
+from dcnn_viz.learning.results.transfer import carried
 from dcnn_viz.learning.train.split import UNLABELLED
 
 
 @dataclass(frozen=True, eq=False)
 class WhatIf:
     run: Run  # the same weights on the edited graph, to explain its predictions; examples new to it have no part
+    rows: np.ndarray  # each example's row in the run as it was trained, or -1
     flips: pd.DataFrame  # by id: before, after, probability_before and probability_after (both of the old class)
 
     @property
@@ -25,13 +27,11 @@ class WhatIf:
 
 
 def what_if(run: Run, edited_graph: Graph) -> WhatIf:
-    """Scaling and spectral coordinates stay as trained, so only examples within reach of the edit can change."""
+    """Scaling, community axes and known labels stay as trained, so only examples within reach of the edit change."""
     task = _comparable_task(run, edited_graph)
-    kept = run.preparation.coordinates
-    coordinates = {group: _carried(values, run.graph, edited_graph) for group, values in kept.items()}
-    preparation = replace(run.preparation, coordinates=coordinates)
+    preparation = carried(run, edited_graph, edited_graph.nodes.rows_in(run.graph.nodes))
     probabilities = run.weights.probabilities(Inputs(task, preparation).by_hop())
-    old = run.task.example_ids.get_indexer(task.example_ids)
+    old = task.table.rows_in(run.task.table)
     parts = np.where((old >= 0) & (task.table.class_codes >= 0), run.parts[old], UNLABELLED).astype(np.int8)
     edited = replace(
         run, graph=edited_graph, preparation=preparation, probabilities=probabilities, parts=parts, history=()
@@ -46,7 +46,8 @@ def what_if(run: Run, edited_graph: Graph) -> WhatIf:
         "probability_after": probabilities[rows, before],
     }
     flips = pd.DataFrame(columns, index=task.example_ids[rows].rename("id"))
-    return WhatIf(edited, flips.iloc[np.argsort(flips.probability_after - flips.probability_before, kind="stable")])
+    order = np.argsort(flips.probability_after - flips.probability_before, kind="stable")
+    return WhatIf(edited, old, flips.iloc[order])
 
 
 def _comparable_task(run: Run, graph: Graph) -> Task:
@@ -58,21 +59,5 @@ def _comparable_task(run: Run, graph: Graph) -> Task:
     return task
 
 
-def _columns(task: Task) -> list[Block]:
-    """The number of spectral axes follows the number of nodes, but the trained ones are kept, so it is no change."""
-    return [Block(block.source, ()) if block.source in STRUCTURAL else block for block in task.blocks]
-
-
-def _carried(values: np.ndarray, trained: Graph, edited: Graph) -> np.ndarray:
-    """Each node keeps its values, and a new one takes the weighted mean of its neighbours that have some."""
-    only_renamed = len(edited.nodes) == len(trained.nodes) and np.array_equal(edited.edges.ends, trained.edges.ends)
-    if only_renamed or edited.nodes.frame.index.equals(trained.nodes.frame.index):
-        return values
-    old = trained.nodes.frame.index.get_indexer(edited.nodes.frame.index)
-    known = old >= 0
-    carried = values[old] * known[:, None]
-    A = links(edited.edges)
-    while len(frontier := np.flatnonzero(~known & (A @ known > 0))):
-        carried[frontier] = A[frontier] @ carried / (A[frontier] @ known)[:, None]
-        known[frontier] = True
-    return carried
+def _columns(task: Task) -> tuple[set[str], set[str]]:
+    return set(task.graph.nodes.features), set(task.graph.edges.features if task.augmented else ())

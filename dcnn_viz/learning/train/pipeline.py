@@ -1,22 +1,39 @@
 """From a graph and settings to a trained run."""
 
 from collections.abc import Generator
-from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_CLASSES
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.model.inputs import Inputs
-from dcnn_viz.learning.results.epochs import Epoch
+from dcnn_viz.learning.model.preparing import prepare
+from dcnn_viz.learning.progress import Progress
+from dcnn_viz.learning.results.epochs import Epoch, Plan
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.learning.train.loop import finish, fitting
+from dcnn_viz.learning.results.trained import suggest_threshold
+from dcnn_viz.learning.train.choice import choice_of, choosing
+from dcnn_viz.learning.train.loop import fitting
 from dcnn_viz.learning.train.recipes import recipe_for
-from dcnn_viz.learning.train.split import FEW_LABELS, TEST, VALIDATION, Split, deal
+from dcnn_viz.learning.train.split import (
+    FEW_LABELS,
+    TEST,
+    TRAIN,
+    UNLABELLED,
+    VALIDATION,
+    Split,
+    deal,
+    summarise,
+    training_classes,
+)
+
+NO_TENSORFLOW = (
+    "Training needs TensorFlow, which is not installed. It has no build for some computers, such as Intel Macs and "
+    "Windows on ARM. Diffusion and saved runs work without it."
+)
 
 
 def training_obstacle(task: Task) -> str | None:
@@ -28,7 +45,7 @@ def training_obstacle(task: Task) -> str | None:
         return f'Every label is "{classes[0]}", so there is nothing to tell apart. Add a label of a second class.'
     if len(classes) > MAX_CLASSES:
         return f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}. Choose another label column."
-    return None
+    return None if find_spec("tensorflow") else NO_TENSORFLOW
 
 
 def trainable_task(graph: Graph, settings: Settings) -> Task:
@@ -40,61 +57,44 @@ def trainable_task(graph: Graph, settings: Settings) -> Task:
 
 def training(
     graph: Graph, settings: Settings, split: Split = None, pictures: bool = True
-) -> Generator[Epoch, None, Run]:
-    """Yield the epochs of one run, and return it. Without `pictures` the epochs hold figures only."""
-    task = trainable_task(graph, settings)
-    parts = deal(task, split)
-    task, notes = choose_structure(task, parts)
-    inputs = Inputs.fitted(task)
-    by_hop = list(inputs.by_hop())
+) -> Generator[Progress | Plan | Epoch, None, Run]:
+    """Yield progress, the plan and then the epochs, and return the run. Without `pictures` epochs hold figures only."""
+    asked = trainable_task(graph, settings)
+    parts = deal(asked, split)
+    task = yield from choosing(asked, parts)
+    preparation, by_hop = prepare(task, training_classes(task, parts))
+    plan = Plan(preparation.task.settings, parts, summarise(task, split, parts), choice_of(asked, task, parts))
+    yield plan
     fit = yield from fitting(task, by_hop, parts, pictures)
     probabilities = fit.weights.probabilities(by_hop)
     return Run(
         graph=graph,
         settings=settings,
-        preparation=inputs.preparation,
-        feature_names=task.feature_names,
+        preparation=preparation,
         weights=fit.weights,
         probabilities=probabilities,
+        suggested_threshold=suggest_threshold(task, probabilities, parts),
         parts=parts,
+        split_summary=plan.split,
+        choice=plan.choice,
         history=fit.history,
         best_epoch=fit.best.number,
-        notes=(*_split_notes(task, parts), *notes),
+        notes=tuple(_split_notes(task, parts)),
     )
 
 
 def refitting(run: Run) -> Generator[Epoch, None, np.ndarray]:
     """Return the probabilities of a network trained on every label, for as many epochs as served the run best."""
-    task = Task(run.graph, replace(run.task.settings, epochs=max(run.best_epoch, 1)))
-    by_hop = list(run.inputs.by_hop())
-    fit = yield from fitting(task, by_hop, np.minimum(run.parts, 0))
+    task = trainable_task(run.graph, run.task.settings).having(epochs=max(run.best_epoch, 1))
+    _, by_hop = prepare(task, task.table.class_codes)
+    fit = yield from fitting(task, by_hop, np.where(task.table.class_codes >= 0, TRAIN, UNLABELLED))
     return fit.weights.probabilities(by_hop)
 
 
-def structure_options(task: Task) -> list[Task]:
-    """The variants of a task that validation chooses among. They differ in their number of features.
-
-    Roles show in degrees and communities in the spectrum, which is noise to a role.
-    """
-    if task.settings.structure is not None or "spectral" not in task.structure:
-        return [task]
-    roles = tuple(group for group in task.structure if group != "spectral")
-    return [task, Task(task.graph, replace(task.settings, structure=roles))]
-
-
-def choose_structure(task: Task, parts: np.ndarray) -> tuple[Task, tuple[str, ...]]:
-    """The option that does best on validation, and a note that says so."""
-    options = structure_options(task)
-    if len(options) == 1 or not (parts == VALIDATION).any():
-        return task, ()
-    chosen = max(options, key=lambda option: validated(option, parts).merit)
-    labels = ", ".join(STRUCTURAL[group].label.lower() for group in chosen.structure)
-    return chosen, (f"Of the structural features, validation chose these: {labels}.",)
-
-
-def validated(task: Task, parts: np.ndarray) -> Epoch:
-    """The best epoch of a trial fit."""
-    return finish(fitting(task, list(Inputs.fitted(task).by_hop()), parts)).best
+def trial(task: Task, parts: np.ndarray) -> Generator[Epoch, None, Epoch]:
+    """Yield the epochs of a fit whose weights nobody needs, and return the best."""
+    _, by_hop = prepare(task, training_classes(task, parts))
+    return (yield from fitting(task, by_hop, parts)).best
 
 
 def _split_notes(task: Task, parts: np.ndarray) -> list[str]:

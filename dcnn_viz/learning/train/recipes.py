@@ -5,14 +5,19 @@ from math import ceil
 
 from dcnn_viz.core.settings import Settings
 
+STRIDE, RATES = 1.0, (0.005, 0.1)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     loss: str  # a key of network.LOSSES
     optimizer: str  # a key of optimizers.OPTIMIZERS
-    learning_rate: float
+    learning_rate: float | None  # None follows the size of the examples
     epochs: int  # the most; validation usually stops a run sooner
     batch_sizes: tuple[int, int]  # the least and the most
+    is_tuned: bool = (
+        False  # validation chooses the inputs and the threshold, and the bias starts at the classes' shares
+    )
     first_Wc: float = 0  # the mean of Wc at the start; all weights start with a deviation of 0.01
     decay: float = 0  # the penalty on the size of Wd, times the number of hops that share the work
     tie: float = 0  # the most penalty on the differences between the hops of Wd
@@ -22,14 +27,19 @@ class Recipe:
         least, most = self.batch_sizes
         return min(max(ceil(example_count / 4), least), most)
 
+    def rate(self, example_size: float) -> float:
+        """Adam moves each weight by about its rate, and so a score by the rate times the sum of an example's |PX|."""
+        return self.learning_rate or min(max(STRIDE / max(example_size, 1), RATES[0]), RATES[1])
+
 
 RECIPES = {
     "default": Recipe(
         loss="cross-entropy",
         optimizer="adam",
-        learning_rate=0.015,
+        learning_rate=None,
         epochs=100,
         batch_sizes=(8, 1024),
+        is_tuned=True,
         first_Wc=0.5,
         decay=1 / 3,
         tie=60,

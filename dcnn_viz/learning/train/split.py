@@ -1,7 +1,7 @@
 """Deal the labelled examples into train, validation and test."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,23 +9,64 @@ import pandas as pd
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.table import PARTS
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.core.wording import counted, listed, quoted
 
-Split: TypeAlias = Mapping[str, str] | pd.Series | None
-
-UNLABELLED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
+UNLABELLED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2  # a labelled example that a split leaves out is UNLABELLED too
 FEW_LABELS = 30  # under this many, none can be spared to hold out
+SPARED = 0.25  # of a given training part, where the split has no validation part
+
+Origin: TypeAlias = Literal["seed", "column", "given", "carried"]
+
+
+class Carried(NamedTuple):
+    """The parts that the examples had in an earlier run. It is not a given split: the seed deals every new label."""
+
+    parts: np.ndarray
+
+
+Split: TypeAlias = Mapping[str, str] | pd.Series | Carried | None
+
+
+class SplitSummary(NamedTuple):
+    origin: Origin  # what pinned examples to parts, if anything did
+    column: str | None  # its name, for the origin "column"
+    sizes: tuple[int, ...]  # of train, validation and test
+    dealt: int  # the examples whose part the seed chose
+    left_out: int  # the labelled examples that take no part
+
+    @classmethod
+    def of(cls, task: Task, parts: np.ndarray, origin: Origin, dealt: int) -> "SplitSummary":
+        unused, *sizes = np.bincount(parts[task.table.class_codes >= 0] + 1, minlength=len(PARTS) + 1).tolist()
+        column = task.table.split_for(task.settings.seed) if origin == "column" else None
+        return cls(origin, column, tuple(sizes), dealt, unused)
 
 
 def deal(task: Task, split: Split = None) -> np.ndarray:
-    """Each example's part. `split` pins examples, then the table's split column does, and the seed deals the rest."""
-    labelled = task.table.class_codes >= 0
-    pins = np.where(labelled, _pins(task, split, int(labelled.sum())), UNLABELLED)
-    share = task.settings.train_share if labelled.sum() >= FEW_LABELS else 1
-    shares = (share, (1 - share) / 2, (1 - share) / 2)
-    parts = _stratified(task, labelled, pins, shares, np.random.default_rng(task.settings.seed))
+    """Each example's part. A given split with train and test examples is complete, and the seed completes any other."""
+    labelled, random = task.table.class_codes >= 0, np.random.default_rng(task.settings.seed)
+    pins = _given(task, split)
+    if _is_complete(pins):
+        parts = _stratified(task, pins >= 0, pins, (1, 0, 0), random)
+        if not (parts == VALIDATION).any():
+            spared = _stratified(task, parts == TRAIN, _no_pins(task), (1 - SPARED, SPARED, 0), random)
+            parts = np.maximum(parts, spared)
+    else:
+        share = task.settings.train_share if labelled.sum() >= FEW_LABELS else 1
+        pins = np.where(pins >= 0, pins, _carried(task, split))
+        parts = _stratified(task, labelled, pins, (share, (1 - share) / 2, (1 - share) / 2), random)
     if not (parts == TRAIN).any():
         raise GraphError('The split leaves no labelled example to train on. Mark some as "train".')
     return parts
+
+
+def summarise(task: Task, split: Split, parts: np.ndarray) -> SplitSummary:
+    """How `deal` came to these parts."""
+    given = _given(task, split)
+    carried = _no_pins(task) if _is_complete(given) else _carried(task, split)
+    pins: dict[Origin, np.ndarray] = {"given": _by_id(task, split), "column": given, "carried": carried}
+    origins: list[Origin] = [origin for origin, each in pins.items() if (each >= 0).any()]
+    dealt = int(np.sum((parts >= 0) & (parts != np.where(given >= 0, given, carried))))
+    return SplitSummary.of(task, parts, origins[0] if origins else "seed", dealt)
 
 
 def redeal(task: Task, parts: np.ndarray, repeat: int) -> np.ndarray:
@@ -33,7 +74,7 @@ def redeal(task: Task, parts: np.ndarray, repeat: int) -> np.ndarray:
     usable = (parts == TRAIN) | (parts == VALIDATION)
     share = (parts == TRAIN).sum() / usable.sum() if (parts == VALIDATION).any() else 0.5
     random = np.random.default_rng([task.settings.seed, repeat])
-    return _stratified(task, usable, np.full(len(parts), UNLABELLED), (share, 1 - share, 0), random)
+    return _stratified(task, usable, _no_pins(task), (share, 1 - share, 0), random)
 
 
 def training_classes(task: Task, parts: np.ndarray) -> np.ndarray:
@@ -41,20 +82,48 @@ def training_classes(task: Task, parts: np.ndarray) -> np.ndarray:
     return np.where(parts == TRAIN, task.table.class_codes, UNLABELLED)
 
 
-def _pins(task: Task, split: Split, label_count: int) -> np.ndarray:
-    table, parts = task.table, pd.Index(PARTS)
-    pins = np.full(len(table), UNLABELLED) if table.split is None else parts.get_indexer(table.frame[table.split])
-    if split is None:
+def _no_pins(task: Task) -> np.ndarray:
+    return np.full(len(task.table), UNLABELLED)
+
+
+def _is_complete(pins: np.ndarray) -> bool:
+    return bool((pins == TRAIN).any() and (pins == TEST).any())
+
+
+def _given(task: Task, split: Split) -> np.ndarray:
+    """The pins of `split`. Unless they are complete, the table's split column adds its own."""
+    pins, column = _by_id(task, split), task.table.split_for(task.settings.seed)
+    if column is None or _is_complete(pins):
         return pins
+    marked = pd.Index(PARTS).get_indexer(task.table.frame[column])
+    return np.where((pins < 0) & (task.table.class_codes >= 0), marked, pins)
+
+
+def _by_id(task: Task, split: Split) -> np.ndarray:
+    pins = _no_pins(task)
+    if split is None or isinstance(split, Carried):
+        return pins
+    if not isinstance(split, Mapping | pd.Series):
+        raise GraphError(f"split maps ids to train, validation or test, so it cannot be a {type(split).__name__}.")
     given = pd.Series(split).dropna()
-    wanted = parts.get_indexer(pd.Index(given))
+    wanted, rows = pd.Index(PARTS).get_indexer(pd.Index(given)), task.example_ids.get_indexer(given.index.astype("str"))
     if (wanted < 0).any():
-        raise GraphError(f'A split holds train, validation or test, not "{str(given[wanted < 0].iloc[0])[:40]}".')
-    if label_count / 2 < len(given) < FEW_LABELS <= label_count and (wanted == TRAIN).all():
-        return pins  # the split of a run that had too few labels: keeping it would leave next to nothing to hold out
-    rows = task.example_ids.get_indexer(given.index.astype("str"))
-    pins[rows[rows >= 0]] = wanted[rows >= 0]
-    return pins
+        raise GraphError(f"A split holds train, validation or test, not {quoted(given[wanted < 0].iloc[0])}.")
+    if len(unknown := given.index[rows < 0]):
+        what = counted(len(unknown), task.kind)
+        raise GraphError(f"The split names {what} that the graph does not have: {listed(unknown)}. Check the ids.")
+    pins[rows] = wanted
+    return np.where(task.table.class_codes >= 0, pins, UNLABELLED)
+
+
+def _carried(task: Task, split: Split) -> np.ndarray:
+    if not isinstance(split, Carried):
+        return _no_pins(task)
+    labelled = task.table.class_codes >= 0
+    pins = np.where(labelled, split.parts, UNLABELLED)
+    # A run with too few labels trained on them all. Keeping that would leave next to nothing to hold out.
+    is_outgrown = (pins <= TRAIN).all() and labelled.sum() / 2 < (pins == TRAIN).sum() < FEW_LABELS <= labelled.sum()
+    return _no_pins(task) if is_outgrown else pins
 
 
 def _stratified(

@@ -7,9 +7,9 @@ from scipy import special
 import dcnn_viz as dv
 from dcnn_viz.core.features.columns import dense
 from dcnn_viz.learning.model import network
+from dcnn_viz.learning.progress import finish
 from dcnn_viz.learning.train import descent as trainer
 from dcnn_viz.learning.train import optimizers
-from dcnn_viz.learning.train.loop import finish
 from dcnn_viz.worker.jobs import keras_file
 from tests.learning.graphs import planted
 

@@ -47,7 +47,7 @@ class Replay:
 def replay_of(session: Session) -> Replay | None:
     order, run = session.work.training.order, session.run
     if order and is_training(session):
-        if not (history := list(order.job.updates)):
+        if not (history := [each for each in order.job.updates if isinstance(each, Epoch)]):
             return None
         task, parts = session.cached(_under_way, order)
         return Replay(order.token, len(history), None, history, task, parts)

@@ -1,0 +1,108 @@
+"""Let validation choose the structural groups and the direction.
+
+Training a network for each candidate would take ten times as long as the run. So each group diffuses once, and a linear
+discriminant on a sample of the same inputs stands in for the network.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL, STRUCTURAL
+from dcnn_viz.core.tasks import ROLES, Block, Task
+from dcnn_viz.learning.model.inputs import diffused_examples, gather
+from dcnn_viz.learning.model.preparing import prepare_block
+from dcnn_viz.learning.model.scaling import FeatureScaling
+from dcnn_viz.learning.model.sketch import sketch
+from dcnn_viz.learning.progress import Progress
+from dcnn_viz.learning.results.epochs import Choice
+from dcnn_viz.learning.train.discriminant import Discriminant
+from dcnn_viz.learning.train.recipes import RECIPES
+from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
+
+DIRECTIONS = ("along", "both", "against")  # the first wins a tie, since it is what Diffuse shows
+SAMPLE = 4000  # examples of each part, shared evenly among the classes
+MOST_HOPS = 3
+WIDEST = 64  # a wider block is sketched in this many columns
+NEAR_TIE = 0.003  # in merit
+
+
+def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
+    """The task with the groups and the direction that validation prefers, where the settings leave them open."""
+    groups, directions = _open_groups(task, parts), _open_directions(task, parts)
+    if not groups and len(directions) == 1:
+        return task
+    base = tuple(group for group in task.structure if group not in groups)
+    widest = task.having(structure=(*base, *groups), hops=min(task.settings.hops, MOST_HOPS))
+    classes, random = training_classes(task, parts), np.random.default_rng(task.settings.seed)
+    train, validation = (_sample(task, parts == part, random) for part in (TRAIN, VALIDATION))
+    rows, results = np.concatenate([train, validation]), []
+    for turn, direction in enumerate(directions):
+        samples = {}
+        for step, block in enumerate(widest.blocks, turn * len(widest.blocks)):
+            what = STRUCTURAL[block.source].label.lower() if block.source in STRUCTURAL else block.source
+            yield Progress(step, len(directions) * len(widest.blocks), f"Trying {what}")
+            samples[block.source] = _sampled_inputs(widest.having(direction=direction), block, classes, rows)
+        judge = Discriminant(samples, task.table.class_codes[rows], len(train))
+        results.append((*_best_groups(judge, groups), direction))
+    _, added, direction = next(result for result in results if result[0] >= max(results)[0] - NEAR_TIE)
+    return task.having(structure=(*base, *added), direction=direction)
+
+
+def choice_of(task: Task, chosen: Task, parts: np.ndarray) -> Choice:
+    groups = _open_groups(task, parts)
+    added = tuple(group for group in groups if group in chosen.structure)
+    return Choice(groups, added, len(_open_directions(task, parts)) > 1)
+
+
+def optional_groups(task: Task) -> tuple[str, ...]:
+    """The groups that validation may add, given a validation part."""
+    settings, is_bare = task.settings, SPECTRAL in task.structure
+    if settings.structure is not None and (settings.structure or not is_bare):
+        return ()
+    if not RECIPES[settings.recipe].is_tuned:
+        return (SPECTRAL,) * is_bare
+    groups = [group for group in ROLES if group not in task.structure]
+    if task.graph.members is None:  # the members of a collection share no communities
+        groups.append(SPECTRAL)
+    if task.kind == "node" and settings.hops:
+        groups.append(KNOWN_LABELS)
+    return tuple(groups)
+
+
+def _open_groups(task: Task, parts: np.ndarray) -> tuple[str, ...]:
+    return optional_groups(task) if (parts == VALIDATION).any() else ()
+
+
+def _open_directions(task: Task, parts: np.ndarray) -> tuple[str | None, ...]:
+    settings = task.settings
+    is_open = task.graph.directed and settings.direction is None and settings.hops and (parts == VALIDATION).any()
+    return DIRECTIONS if is_open and RECIPES[settings.recipe].is_tuned else (settings.direction,)
+
+
+def _best_groups(judge: Discriminant, groups: tuple[str, ...]) -> tuple[float, tuple[str, ...]]:
+    """Add the group that helps most, for as long as it is more than a near tie."""
+    added: tuple[str, ...] = ()
+    best = judge.merit_without(groups)
+    while left := [group for group in groups if group not in added]:
+        merit, group = max((judge.merit_without(set(left) - {group}), group) for group in left)
+        if merit <= best + NEAR_TIE + 0.1 / np.sqrt(judge.validation_count):
+            break
+        best, added = merit, (*added, group)
+    return best, added
+
+
+def _sample(task: Task, wanted: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A rare class keeps all its examples."""
+    rows = random.permutation(np.flatnonzero(wanted))
+    codes, most = task.table.class_codes[rows], SAMPLE // len(task.table.classes)
+    return rows if len(rows) <= SAMPLE else np.concatenate([rows[codes == code][:most] for code in np.unique(codes)])
+
+
+def _sampled_inputs(task: Task, block: Block, classes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    if len(block.names) <= WIDEST or block.source in STRUCTURAL:
+        by_hop = prepare_block(task, block, classes).by_hop
+    else:
+        X = task.block_values(block)
+        by_hop = list(diffused_examples(task, block, sketch(FeatureScaling.fitted(X).apply(X), WIDEST)))
+    return gather(by_hop, rows).reshape(len(rows), -1)
