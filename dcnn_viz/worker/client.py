@@ -17,16 +17,13 @@ import psutil
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
+from dcnn_viz.learning.train.pipeline import NO_TENSORFLOW
 from dcnn_viz.worker import messages
 from dcnn_viz.worker.budget import BUDGET, Need
 from dcnn_viz.worker.memory import PROCESSES, free_bytes
 from dcnn_viz.worker.running import Job, Result, Update
 
 STOPPED = "The training process stopped, perhaps for lack of memory. Your graph is unchanged: try again."
-NOT_INSTALLED = (
-    "Training needs TensorFlow, which is not installed here: it has no build for Intel Macs or Windows on ARM. "
-    "Diffusion still works, and so does a run from a saved workspace."
-)
 LOADING = Need(690 * MEGABYTE, "Starting TensorFlow", "Diffusion still works. To train, open a smaller graph.")
 LOADED_BYTES = 380 * MEGABYTE  # what stays of that
 WATCH_EVERY = 0.05  # seconds
@@ -127,7 +124,7 @@ class Worker:
         """Why no worker can start, in plain words, or None."""
         if self.pid is not None:
             return None
-        return BUDGET.obstacle(LOADING) if find_spec("tensorflow") else NOT_INSTALLED
+        return BUDGET.obstacle(LOADING) if find_spec("tensorflow") else NO_TENSORFLOW
 
     def warm(self) -> Job[None, _Process]:
         """Start the process unless it runs already. Returns at once."""
@@ -159,9 +156,6 @@ class Worker:
                         return process.call(function, arguments, job)
 
         return Job(work)
-
-    def submit(self, function: Callable[..., Generator[Any, None, Any]], *arguments: Any) -> Job[Any, Any]:
-        return self.start(Need(100 * MEGABYTE, "Exporting"), function, *arguments)
 
     def stop(self) -> None:
         """End the process now. It would also end by itself with this one."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Generic
 
+from dcnn_viz.core.features.structure import SPECTRAL, STRUCTURAL
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.settings import Settings
@@ -87,15 +88,21 @@ def _room_for(graph: Graph) -> int:
 
 
 def _training_need(action: str, task: Task) -> Need:
-    hops, features = task.settings.hops, len(task.feature_names)
-    size, room = training_bytes(task, hops), _room_for(task.graph)
+    hops, room = task.settings.hops, _room_for(task.graph)
+    size = training_bytes(task, hops)
     need = Need(_overhead(task.graph) + size, f"{action} with hops = {hops}")
-    if size <= room:
-        return need
-    fewer = next((fewer for fewer in range(hops - 1, 0, -1) if training_bytes(task, fewer) <= room), None)
-    if fewer:
-        return need._replace(remedy=f"Hops up to {fewer} would fit.")
-    return need._replace(remedy=f"Use a smaller part of the graph, or fewer than its {features:,} features.")
+    return need if size <= room else need._replace(remedy=_what_would_fit(task, room))
+
+
+def _what_would_fit(task: Task, room: int) -> str:
+    hops = task.settings.hops
+    ways = [f"hops up to {fewer}" for fewer in range(hops - 1, 0, -1) if training_bytes(task, fewer) <= room][:1]
+    narrow = task.having(structure=tuple(group for group in task.structure if group != SPECTRAL))
+    if training_bytes(narrow, hops) <= room:
+        ways.append(f'choosing the structural features yourself, without "{STRUCTURAL[SPECTRAL].label}"')
+    if not ways:
+        return f"Use a smaller part of the graph, or fewer than its {len(task.feature_names):,} features."
+    return f"What would fit: {', or '.join(ways)}."
 
 
 def keras_file(run: Run) -> Generator[Progress, None, bytes]:

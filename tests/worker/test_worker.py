@@ -149,6 +149,6 @@ def test_too_many_hops_for_the_memory_are_refused_with_the_most_that_would_fit(m
     def obstacle(hops):
         return jobs.TRAINING.obstacle(Task(cora, Settings(hops=hops)))
 
-    most = int(re.search(r"Hops up to (\d+) would fit", obstacle(20))[1])
+    most = int(re.search(r"would fit: hops up to (\d+)", obstacle(20))[1])
     assert obstacle(most) is None
     assert obstacle(most + 1)
