@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from dcnn_viz.figures.basics import Figure, bars
+from dcnn_viz.learning.results.explanation import Explanation
 
 SHOWN = 6
 
 
-def by_hop(terms: pd.Series) -> Figure:
-    return bars([f"hop {hop}" for hop in terms.index], terms.to_numpy())
+def by_hop(why: Explanation) -> Figure:
+    return bars([*(f"hop {hop}" for hop in why.by_hop.index), "bias"], np.append(why.by_hop, why.baseline))
 
 
 def largest(terms: pd.Series) -> Figure:

@@ -13,9 +13,9 @@ from scipy import special
 
 from dcnn_viz.core.wording import counted
 from dcnn_viz.drawing.rings import rings
+from dcnn_viz.learning.findings.sentence import called
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results.explanation import Explanation
-from dcnn_viz.learning.results.naming import called
 from dcnn_viz.learning.results.run import Run
 
 HOPS_SHOWN, CLASSES_SHOWN = 4, 4

@@ -15,11 +15,12 @@ from dcnn_viz.figures.basics import Figure
 from dcnn_viz.figures.colours import class_colours, thin_scale
 from dcnn_viz.figures.diffusion import by_hop, feature_scale
 from dcnn_viz.figures.graph import graph_figure
+from dcnn_viz.figures.importance import importance_bars
 from dcnn_viz.figures.paints import as_frame, label_paint, prediction_paint
 from dcnn_viz.learning.results.explanation import Explanation
 from dcnn_viz.learning.results.run import Run
 
-__all__ = ["comparison", "confusion", "curves", "explanation", "feature", "graph", "kernel", "weights"]
+__all__ = ["comparison", "confusion", "curves", "explanation", "feature", "graph", "importance", "kernel", "weights"]
 
 
 def graph(shown: Graph | Run, around: str | None = None) -> go.Figure:
@@ -63,7 +64,13 @@ def confusion(run: Run) -> go.Figure:
 
 def explanation(why: Explanation, by: str = "feature") -> go.Figure:
     """`by` is "hop", "feature" or "node"."""
-    return standalone(explained.by_hop(why.by_hop) if by == "hop" else explained.largest(getattr(why, f"by_{by}")))
+    return standalone(explained.by_hop(why) if by == "hop" else explained.largest(getattr(why, f"by_{by}")))
+
+
+def importance(run: Run, by: str = "feature", for_class: str | None = None) -> go.Figure:
+    """What drives a run, by "feature" or by "hop": for one class, or else the mean of all."""
+    figure = standalone(importance_bars(run.importance, by, for_class, class_colours(run.classes)))
+    return figure.update_layout(showlegend=for_class is None)
 
 
 def comparison(table: pd.DataFrame) -> go.Figure:

@@ -3,10 +3,12 @@
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.drawing.picture import Picture
+from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.saving.graph_tables import BLOCK_CELLS
 
 CSV_CELL = 60  # a number in its table, in Arrow's, and as text twice over
+REASON_CELLS = 5  # a row's reasons take as much as this many numbers
 
 
 def csv_peak_bytes(rows: int, columns: int) -> int:
@@ -14,7 +16,7 @@ def csv_peak_bytes(rows: int, columns: int) -> int:
 
 
 def predictions_bytes(run: Run) -> int:
-    return csv_peak_bytes(len(run.probabilities), len(run.classes) + 12)
+    return csv_peak_bytes(len(run.probabilities), len(run.classes) + 12 + REASON_CELLS) + activation_bytes(run)
 
 
 def workspace_bytes(graph: Graph, run: Run | None) -> int:

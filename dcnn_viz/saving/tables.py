@@ -14,6 +14,8 @@ from pyarrow import csv
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import PARTS, Edges, Table
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.learning.findings.reasons import reasons
+from dcnn_viz.learning.results.prediction import Applied
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.scores import confidence_in, decide
 from dcnn_viz.learning.results.trained import named
@@ -55,15 +57,25 @@ def result_columns(run: Run, probabilities: np.ndarray | None = None, rows: slic
 
 
 def predictions_csv(run: Run, refitted: np.ndarray | None = None) -> bytes:
-    """With `refitted` probabilities every label has trained, so no row is marked as held out."""
+    """With `refitted` probabilities every label has trained, so no row is marked as held out, and none has reasons."""
     results = result_columns(run, refitted)
-    if refitted is not None:
+    if refitted is None:
+        results["dcnn_reasons"] = reasons(run, np.arange(len(results)))
+    else:
         results["dcnn_split"] = results["dcnn_split"].mask(run.task.table.class_codes >= 0, "train")
     return csv_bytes(pd.concat([example_keys(run.task), results], axis=1))
 
 
+def applied_csv(applied: Applied) -> bytes:
+    return _keyed_csv(applied.task, applied.predictions)
+
+
 def baseline_csv(task: Task, predictions: pd.DataFrame) -> bytes:
-    results = predictions.drop(columns="label").add_prefix("dcnn_").set_axis(task.table.frame.index)
+    return _keyed_csv(task, predictions.drop(columns="label"))
+
+
+def _keyed_csv(task: Task, predictions: pd.DataFrame) -> bytes:
+    results = predictions.add_prefix("dcnn_").set_axis(task.table.frame.index)
     return csv_bytes(pd.concat([example_keys(task), results], axis=1))
 
 

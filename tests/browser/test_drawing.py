@@ -95,9 +95,9 @@ def test_touch_adds_and_erases(visit):
 def test_save_export_and_reopen(visit, tmp_path):
     visitor = visit("sample=karate")
     visitor.train()
-    predictions = visitor.download("Predictions")
     (tmp_path / "saved.dcnn").write_bytes(visitor.download("Save"))
     visitor.press("Export")
+    predictions = visitor.download("Predictions")
     assert visitor.download("K").decode("utf-8-sig").startswith('"id","hop 0","hop 1","hop 2"')
     assert b"dv.sample('karate')" in visitor.download("Python script")
     assert b"dcnn_p_Officer" in visitor.download("Refitted on all labels")
@@ -111,6 +111,7 @@ def test_save_export_and_reopen(visit, tmp_path):
     other = visit()
     other.upload(tmp_path / "saved.dcnn")
     other.sees("Test accuracy")
+    other.press("Export")
     assert other.download("Predictions") == predictions
 
 

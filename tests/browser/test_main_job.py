@@ -49,6 +49,7 @@ def test_upload_slide_open_edit_and_train(visit, two_files):
     visitor.press("Skip to the end")
     visitor.sees("Test accuracy")
     assert len({before, untrained, visitor.colours()}) == 3
+    visitor.page.get_by_role("button", name="Export").click()
     rows = list(csv.DictReader(io.StringIO(visitor.download("Predictions").decode("utf-8-sig"))))
     assert sum(row["dcnn_predicted"] == row["class"] for row in rows) >= 34
 
@@ -119,7 +120,10 @@ def test_explain_and_compare(visit):
     visitor = visit("sample=cora")
     visitor.train()
     visitor.tab("Explain")
-    visitor.choose("Worth a look", "Wrong")
+    visitor.option("Ranked list")
+    visitor.choose("Show", "Wrong")
+    visitor.page.locator(".dv-ranked button").first.click()
+    visitor.option("This node")
     visitor.sees("its label is")
     visitor.choose("Sample", "Opposites")
     visitor.tab("Compare")

@@ -1,12 +1,12 @@
 """Why this label: one example's class score, split exactly by hop, by feature and by source node.
 
-With s the input of a tanh, tanh(s) = s · tanh(s)/s. Holding that ratio fixed makes the score linear in X:
+    score = baseline + Σ_hf Z[h,f] · Wd[h,f,c]
 
-    score = baseline + Σ_hfj Wd[h,f,c] · Wc[h,f] · K[i,h,j] · X[j,f] · tanh(s)/s
+Each term is a share. With s the input of its tanh, Z = s · tanh(s)/s, and holding that ratio fixed makes the term
+linear in X. So it splits among the source nodes j by K[i,h,j] · X[j,f].
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ from scipy import special
 
 from dcnn_viz.core.tasks import position_of
 from dcnn_viz.learning.results.trained import Trained
-from dcnn_viz.learning.train.split import TRAIN
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -25,7 +24,7 @@ class Explanation:
     for_class: str
     against: str | None  # if given, `score` is the lead of for_class over this class
     score: float
-    baseline: float  # the bias, and the shift of standardised examples
+    baseline: float  # the bias
     by_hop: pd.Series
     by_feature: pd.Series
     by_node: pd.Series  # by row id, for the rows within reach; a proportional share of each term
@@ -42,13 +41,6 @@ class Explanation:
         return f"<Explanation of {self.example!r}: {self.for_class!r} scores {self.score:.3f}>"
 
 
-class Worklists(NamedTuple):
-    """Positions of the examples worth a look, the most pressing first."""
-
-    mistakes: np.ndarray  # held out, wrong and confident
-    uncertain: np.ndarray  # unlabelled and unsure
-
-
 def explain(run: Trained, example: str, for_class: str | None = None, against: str | None = None) -> Explanation:
     task, classes = run.task, pd.Index(run.classes)
     position = position_of(example, task.example_ids, task.kind)
@@ -62,24 +54,25 @@ def explain(run: Trained, example: str, for_class: str | None = None, against: s
     reached = np.flatnonzero(kernel.any(axis=0))
     K, (raw_X, X) = kernel[:, reached], run.inputs.rows(reached, heard_by=position)
     shift, scale = run.preparation.examples
-    unshifted = K @ X / scale
-    scaled = unshifted - shift / scale
+    scaled = (K @ X - shift) / scale
     weighted = run.Wc * scaled
     activations = np.tanh(weighted)
     scores = np.tensordot(activations, run.Wd) + run.bias
 
+    Wd = run.Wd @ contrast
+    terms = activations * Wd
     ratio = np.divide(activations, weighted, out=np.ones_like(weighted), where=weighted != 0)
-    gain = (run.Wd @ contrast) * run.Wc * ratio
-    terms = gain * unshifted
+    gain = Wd * run.Wc * ratio / scale
+    by_node = np.sum(K.T * (X @ gain.T), axis=1) - np.sum(gain * shift, axis=1) @ _bearers(K)
     return Explanation(
         example=str(example),
         for_class=run.classes[chosen],
         against=None if against is None else str(against),
         score=float(scores @ contrast),
-        baseline=float(run.bias @ contrast - np.sum(gain * shift / scale)),
+        baseline=float(run.bias @ contrast),
         by_hop=pd.Series(terms.sum(axis=1)).rename_axis("hop"),
         by_feature=pd.Series(terms.sum(axis=0), pd.Index(run.feature_names, name="feature")),
-        by_node=pd.Series(np.sum(K.T * (X @ (gain / scale).T), axis=1), task.row_ids[reached]),
+        by_node=pd.Series(by_node, task.row_ids[reached]),
         terms=terms,
         kernel=kernel,
         raw=K @ raw_X,
@@ -91,8 +84,7 @@ def explain(run: Trained, example: str, for_class: str | None = None, against: s
     )
 
 
-def worklists(run: Trained, length: int = 20) -> Worklists:
-    by_confidence = np.argsort(run.confidence, kind="stable")
-    wrong = (run.parts > TRAIN) & (run.predicted != run.task.table.class_codes)
-    mistakes = by_confidence[wrong[by_confidence]][::-1]
-    return Worklists(mistakes[:length], by_confidence[run.parts[by_confidence] < TRAIN][:length])
+def _bearers(K: np.ndarray) -> np.ndarray:
+    """How each hop's shift is shared: as its weight is, or by the example itself where the hop reaches nobody."""
+    K = np.where(K.any(axis=1, keepdims=True), K, K[0])
+    return K / K.sum(axis=1, keepdims=True)

@@ -1,6 +1,7 @@
 """A finished run, and all that can be asked of it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.learning.results import stored
 from dcnn_viz.learning.results.explanation import Explanation, explain
+from dcnn_viz.learning.results.importance import Importance, importance_of
 from dcnn_viz.learning.results.prediction import Applied, apply
 from dcnn_viz.learning.results.trained import Trained
 
@@ -24,6 +26,11 @@ class Run(Trained):
     def explain(self, id: str, for_class: str | None = None, against: str | None = None) -> Explanation:
         """Split the score of a class, the predicted one by default, or its lead over `against`."""
         return explain(self, id, for_class, against)
+
+    @cached_property
+    def importance(self) -> Importance:
+        """The features and hops that count most for each class, over all examples."""
+        return importance_of(self)
 
     def predict(self, graph: Graph) -> pd.DataFrame:
         """By id, for new data: predicted, confidence, and p_CLASS for each class. `attrs["notes"]` has any remarks."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from dcnn_viz.core.settings import RULES
+from dcnn_viz.core.settings import RULES, Settings
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.controls import bind, choose, into
 
@@ -25,4 +25,7 @@ def setting(
     else:
         bounds = rule.kind(rule.low), rule.kind(rule.high)
         key = bind(session, name, value, change)
+        if getattr(Settings, name) is None:  # only a box that starts empty can be emptied again
+            st.session_state.setdefault(key, value)
+            value = None
         (widget or st.number_input)(rule.label, *bounds, value, key=key, help=rule.help, **more)

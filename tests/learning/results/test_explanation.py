@@ -4,8 +4,8 @@ import pytest
 
 import dcnn_viz as dv
 from benchmarks.accuracy import blank_features, removal_wins
-from dcnn_viz.core.editing import remove_nodes, set_label
-from dcnn_viz.learning.results.explanation import worklists
+from dcnn_viz.core.editing import remove_nodes
+from dcnn_viz.core.features.columns import dense
 from tests.learning.graphs import planted
 
 
@@ -16,6 +16,8 @@ def assert_adds_up(run, position, **question):
     for breakdown in (why.by_hop, why.by_feature, why.by_node, why.terms):
         assert why.baseline + breakdown.sum() == pytest.approx(expected, abs=1e-4)
     assert why.score == pytest.approx(expected, abs=1e-4)
+    if not why.against:
+        np.testing.assert_allclose(why.terms, why.activations * run.Wd[..., run.classes.index(why.for_class)])
     np.testing.assert_allclose(why.probabilities, run.probabilities[position], atol=1e-4)
 
 
@@ -33,18 +35,23 @@ def test_it_adds_up_on_cora_and_only_nodes_within_reach_have_a_share(cora_run):
         assert set(cora_run.explain(node).by_node.index) == set(nx.ego_graph(G, node, radius=2))
 
 
-def test_the_chain_starts_from_the_raw_diffusion(run):
+def test_it_starts_from_the_raw_diffusion(run):
     why = run.explain(run.task.example_ids[3])
-    PX = dv.Diffusion.of(run.graph, run.task.settings).features()
-    np.testing.assert_allclose(why.raw, np.tensordot(run.task.readout.toarray()[3], PX, 1), atol=1e-6)
+    task = run.task.having(structure=tuple(set(run.task.structure) - {"known-labels"}))
+    P, X, start = task.P.toarray(), dense(task.X), task.readout.toarray()[3]
+    expected = [start @ np.linalg.matrix_power(P, hop) @ X for hop in range(len(run.Wc))]
+    raw = np.delete(why.raw, run.preparation.columns_of("known-labels"), axis=1)
+    np.testing.assert_allclose(raw, expected, atol=1e-6)
     assert why.for_class == run.predictions.predicted.iloc[3]
 
 
 def test_a_nodes_share_follows_the_formula():
-    run = dv.train(planted(30, signal=2), epochs=20)
-    K, X = dv.Diffusion(run.graph).kernel("4"), run.examples()[:, 0]
-    s = run.Wc * (K @ X)
-    shares = np.einsum("hf,hj,jf->j", run.Wd[:, :, 1] * run.Wc * np.tanh(s) / s, K, X)
+    run = dv.train(planted(30, signal=2), epochs=20, structure=())
+    K, X = dv.Diffusion(run.graph).kernel("4"), run.inputs.rows(np.arange(30), heard_by=4)[1]
+    shift, scale = run.preparation.examples
+    heard = (dense(X)[:, None] - shift) / scale
+    s = run.Wc * np.einsum("hj,jhf->hf", K, heard)
+    shares = np.einsum("hf,hj,jhf->j", run.Wd[:, :, 1] * run.Wc * np.tanh(s) / s, K, heard)
     by_node = run.explain("4", "b").by_node
     np.testing.assert_allclose(by_node.reindex(run.graph.node_ids, fill_value=0), shares, atol=1e-5)
 
@@ -60,12 +67,3 @@ def test_unknown_names_get_a_plain_message(cora_run):
         cora_run.explain("nobody")
     with pytest.raises(dv.GraphError, match='no class "Poetry"'):
         cora_run.explain("35", against="Poetry")
-
-
-def test_worklists_put_the_most_pressing_first():
-    run = dv.train(set_label(planted(inside=0.3, signal=1), "node", np.arange(30), None))
-    table = run.predictions.reset_index()
-    mistakes = table[table.split.isin(["validation", "test"]) & (table.predicted != table.label)]
-    lists = worklists(run, length=5)
-    assert lists.mistakes.tolist() == mistakes.confidence.nlargest(5).index.tolist()
-    assert lists.uncertain.tolist() == table.confidence[:30].nsmallest(5).index.tolist()

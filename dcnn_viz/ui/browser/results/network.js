@@ -3,6 +3,7 @@
 import { mountable } from "../channel.js";
 import { brief, element } from "../dom.js";
 import { placeIn, playhead } from "../time/playhead.js";
+import { percent, svg } from "./parts.js";
 import { Pointing } from "./pointing.js";
 
 const LEAST_ROW = 24; // pixels for each wire,
@@ -20,15 +21,7 @@ const STEPS = [
 const div = (name, ...children) => element("div", { className: `dv-net-${name}` }, ...children);
 const short = (value) => (Math.abs(value) < 0.005 ? "0" : value.toFixed(Math.abs(value) < 10 ? 2 : 0).replace("-", "−"));
 const factor = (value) => (value < 0 ? `(${brief(value)})` : brief(value));
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const largest = (values) => Math.max(...values.map(Math.abs)) || 1;
-
-function svg(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
 
 // The style sheet turns the sign into a colour, and the size, from 0 to 1, into depth or thickness.
 function show(part, value, full) {

@@ -7,14 +7,13 @@ import streamlit as st
 from dcnn_viz.core.settings import RULES
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.train.pipeline import training_obstacle
-from dcnn_viz.learning.train.split import Split
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.text import say
 from dcnn_viz.worker.client import WORKER
 
-FIRST_FRAME_WAIT = 0.4  # seconds; a frame that comes this soon is shown without a second round trip
+QUICK_RUN = 0.3  # seconds; a run that ends this soon is shown without a second round trip
 
 
 def why_not_train(scene: Scene) -> str | None:
@@ -24,22 +23,15 @@ def why_not_train(scene: Scene) -> str | None:
 
 def start_training(session: Session, stay: bool = False) -> None:
     """It opens the Train tab, unless asked to `stay`."""
-    job = session.work.training.start(session.graph, session.settings, _kept_split(session))
+    # Examples keep their parts from run to run, so that painting a label reshuffles nothing.
+    split = session.run and session.run.carried_split(session.graph, session.settings)
+    job = session.work.training.start(session.graph, session.settings, split)
     session.notice = None
     if stay:
         return
     session.look(tab="train")
     if WORKER.ready:
-        job.wait(FIRST_FRAME_WAIT, updates=1)
-
-
-def _kept_split(session: Session) -> Split:
-    """Examples keep their parts from run to run, so that painting a label reshuffles nothing."""
-    run = session.run
-    if run is None or {"seed", "train_share", "task"} & session.settings.changed(run.settings).keys():
-        return None
-    # A table's own split column decides, edited or not.
-    return None if run.task.table.split else run.split
+        job.wait(QUICK_RUN)
 
 
 def collect_run(session: Session) -> None:

@@ -8,22 +8,20 @@ from typing import Any
 import numpy as np
 
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.core.wording import counted
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import training as figures
 from dcnn_viz.figures.basics import Figure
 from dcnn_viz.figures.paints import Classes, prediction_paint
-from dcnn_viz.learning.results.epochs import Epoch
+from dcnn_viz.learning.results.epochs import Epoch, Plan
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.learning.train.split import deal
 from dcnn_viz.ui.plot.graph_view import Stage
-from dcnn_viz.ui.state.orders import Order
-from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.edit.flips import flip_tags
 from dcnn_viz.ui.tabs.explain.network import network, selected_example
 from dcnn_viz.ui.tabs.train.launch import is_training
 from dcnn_viz.ui.widgets.charts import chart
-from dcnn_viz.ui.widgets.text import Html, fill, say
+from dcnn_viz.ui.widgets.text import fill, say
 
 
 @dataclass(frozen=True)
@@ -43,37 +41,35 @@ class Replay:
         kept = [epoch for epoch in self.history[:-1] if self.run and epoch.number == self.run.best_epoch]
         return [*self.history, *kept]
 
+    def plays_on(self, scene: Scene) -> bool:
+        """Whether its frames are of what the plot shows."""
+        is_same = self.task.kind == scene.task.kind and same_content(self.task.graph, scene.session.graph)
+        return is_same and self.history[0].predicted is not None
+
 
 def replay_of(session: Session) -> Replay | None:
     order, run = session.work.training.order, session.run
     if order and is_training(session):
-        if not (history := [each for each in order.job.updates if isinstance(each, Epoch)]):
+        updates = list(order.job.updates)
+        if not (history := [update for update in updates if isinstance(update, Epoch)]):
             return None
-        task, parts = session.cached(_under_way, order)
-        return Replay(order.token, len(history), None, history, task, parts)
+        [plan] = (update for update in updates if isinstance(update, Plan))
+        return Replay(order.token, len(history), None, history, Task(order.graph, plan.settings), plan.parts)
     if run is None:
         return None
-    return Replay(order.token if order else f"saved {id(run)}", len(run.history), run, run.history, run.task, run.parts)
-
-
-def _under_way(order: Order) -> tuple[Task, np.ndarray]:
-    task = Task(order.graph, order.settings)
-    return task, deal(task, *order.more)
-
-
-def size_of_Wc(task: Task) -> Html:
-    rows, columns = task.settings.hops + 1, len(task.feature_names)
-    size = f"{rows} × {columns:,} = {counted(rows * columns, 'weight')}"
-    return fill("(H+1) × F = {}, however many nodes there are.", size)
+    token = order.token if order else f"saved {id(run.weights)}"
+    return Replay(token, len(run.history), run, run.history, run.task, run.parts)
 
 
 def replay_network(scene: Scene, replay: Replay) -> None:
     run, example = scene.run, selected_example(scene)
-    if replay.run is None or run is None or example is None:
+    if run is None or example is None:
         return
-    why = scene.session.cached(Run.explain, run, scene.task.example_ids[example], None, None)
-    say("<b>The network</b> at work on {} {}.", scene.task.kind, scene.task.example_names[example], style="heading")
-    network(scene, run, why)
+    why = scene.session.cached(Run.explain, run, example, None, None)
+    epochs = [epoch.weights for epoch in replay.frames[:-1] if epoch.weights and replay.plays_on(scene)]
+    name = scene.task.example_names[scene.task.example_ids.get_loc(example)]
+    say("<b>The network</b> at work on {} {}{}.", scene.task.kind, name, ", epoch by epoch" * bool(epochs))
+    network(scene, run, why, epochs, replay.token)
 
 
 def replay_curves(session: Session, replay: Replay) -> None:
@@ -90,23 +86,37 @@ def _curves(replay: Replay) -> tuple[Figure, dict[str, Any]]:
     return figures.curves(replay.history), {"id": replay.token, "frames": marks}
 
 
-def _paint(replay: Replay, colours: Mapping[str, str], items: np.ndarray) -> Classes:
-    predicted, confidence = (
-        np.stack([getattr(e, name) for e in replay.frames]) for name in ("predicted", "confidence")
+def replay_stage(scene: Scene, replay: Replay) -> Stage:
+    session, work = scene.session, scene.session.work
+    if not replay.plays_on(scene):
+        work.replayed = work.collected
+        return Stage(scene.predictions, tags=flip_tags(scene))
+    frames, last = replay.frames, replay.history[-1].number
+    ticks = [f"epoch {epoch.number}" + (f" of {last}" if replay.run else "") for epoch in replay.history]
+    ticks += [f"kept: epoch {epoch.number}" for epoch in frames[len(ticks) :]]
+    is_playing = work.training.order is not None and work.replayed != replay.token
+    film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
+    film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
+    has_places = replay.task.kind == "node" and frames[0].places is not None
+    return Stage(
+        session.cached(_picture_paint, replay, scene.colours, scene.picture),
+        film,
+        paint_of=partial(_paint, replay, scene.colours),
+        seen=partial(_stacked, frames, "places") if has_places else None,
     )
+
+
+def _stacked(frames: Sequence[Epoch], name: str) -> np.ndarray:
+    return np.stack([getattr(epoch, name) for epoch in frames])
+
+
+def _paint(replay: Replay, colours: Mapping[str, str], items: np.ndarray) -> Classes:
+    predicted, confidence = _stacked(replay.frames, "predicted"), _stacked(replay.frames, "confidence")
+    if replay.run:  # whose threshold may have moved since
+        predicted[-1], confidence[-1] = replay.run.predicted, np.rint(255 * replay.run.confidence)
     task = replay.task
     return prediction_paint(task, items, colours, task.table.classes, (predicted, confidence), replay.parts)
 
 
 def _picture_paint(replay: Replay, colours: Mapping[str, str], picture: Picture) -> Classes:
     return _paint(replay, colours, picture.items)
-
-
-def replay_stage(scene: Scene, replay: Replay, is_playing: bool) -> Stage:
-    frames, last = replay.frames, replay.history[-1].number
-    paint = scene.session.cached(_picture_paint, replay, scene.colours, scene.picture)
-    ticks = [f"epoch {epoch.number}" + (f" of {last}" if replay.run else "") for epoch in replay.history]
-    ticks += [f"kept: epoch {epoch.number}" for epoch in frames[len(ticks) :]]
-    film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
-    film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
-    return Stage(paint, film, paint_of=partial(_paint, replay, scene.colours))

@@ -1,0 +1,38 @@
+"""The chart of what drives a run overall."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.tasks import position_of
+from dcnn_viz.core.wording import quoted
+from dcnn_viz.figures.basics import Figure, bars, literal
+from dcnn_viz.figures.colours import AGAINST, FOR
+from dcnn_viz.learning.results.importance import Importance
+
+FEATURES_SHOWN = 14
+
+
+def importance_bars(importance: Importance, by: str, for_class: str | None, colours: Mapping[str, str]) -> Figure:
+    """One class's bars, coloured by the way that each feature speaks, or the mean of all, stacked by class."""
+    if by not in ("feature", "hop"):
+        raise GraphError(f'by must be "feature" or "hop", not {quoted(by)}.')
+    table = importance.by_feature if by == "feature" else importance.by_hop.rename("hop {}".format)
+    if for_class is not None:
+        table = table.iloc[:, [position_of(for_class, table.columns, "class")]]
+    if by == "feature":
+        table = table.iloc[np.argsort(-table.sum(axis=1).to_numpy(), kind="stable")[:FEATURES_SHOWN]]
+    figure = bars(table.index.tolist(), table.mean(axis=1).to_numpy())
+    [bar] = figure["data"]
+    bar["hovertemplate"] = "%{customdata}<br><b>%{x:.1%}</b><extra>%{meta}</extra>"
+    figure["data"] = [
+        bar | {"x": (parts / table.shape[1]).tolist(), "marker": {"color": colours[name]}, "name": text, "meta": text}
+        for (name, parts), text in zip(table.items(), literal(table.columns), strict=True)
+    ]
+    if for_class is not None and by == "feature":
+        ways = importance.direction.loc[table.index, table.columns[0]]
+        figure["data"][0]["marker"] = {"color": [FOR if way > 0 else AGAINST for way in ways]}
+    figure["layout"]["barmode"] = "relative"
+    figure["layout"]["xaxis"]["tickformat"] = ".1~%"
+    return figure

@@ -1,0 +1,65 @@
+"""A run's result in plain sentences, for the page and the report alike."""
+
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.table import PARTS
+from dcnn_viz.core.wording import counted, listed, quoted
+from dcnn_viz.learning.findings.sentence import together
+from dcnn_viz.learning.results.trained import Trained
+from dcnn_viz.learning.train.split import SplitSummary
+
+DIRECTIONS = {"along": "along the edges", "against": "against the edges", "both": "both ways"}
+
+
+def warnings(run: Trained) -> list[str]:
+    """What a reader must know before the score."""
+    found = []
+    if run.beats_guessing is False:
+        found.append("This run is no better than guessing: luck alone could give its score.")
+    if never := run.never_predicted:
+        found.append(f"It never predicts {listed(never)}{'' if run.scores is None else ' in the test part'}.")
+    return found
+
+
+def score_sentence(run: Trained) -> str:
+    """It follows the test accuracy."""
+    if run.interval is None or run.commonest is None:
+        return ""
+    (right, total), (low, high), (guess, guessed) = run.score("test"), run.interval, run.commonest
+    catch = ", but finds no other class" if run.beats_guessing and guessed > right / total else ""
+    return (
+        f"It gets {right:,} of {counted(total, f'test {run.task.kind}')} right "
+        f"(95% interval: {low:.1%} to {high:.1%}). Always guessing {quoted(guess)} gets {guessed:.1%}{catch}."
+    )
+
+
+def split_sentence(split: SplitSummary, dealer: str) -> str:
+    """`dealer` names the seed, as in "seed 0"."""
+    origin = {
+        "seed": f"was dealt by {dealer}",
+        "column": f"comes from the column {quoted(split.column)}",
+        "given": "was given",
+        "carried": "is carried over from the last run",
+    }[split.origin]
+    if split.dealt and split.origin != "seed":
+        origin += f", and {dealer} dealt {counted(split.dealt, 'label')}"
+    sizes = together([f"{size:,} {part}" for part, size in zip(PARTS, split.sizes, strict=True) if size])
+    left_out = f" It leaves out {counted(split.left_out, 'label')}." if split.left_out else ""
+    return f"The split {origin}: {sizes}.{left_out}"
+
+
+def choice_sentence(run: Trained) -> str:
+    """What validation chose, and any way in which the run diffuses differently from what Diffuse shows."""
+    choice, task = run.choice, run.task
+    chosen = []
+    if choice.offered:
+        groups = together([STRUCTURAL[group].label.lower() for group in choice.added])
+        chosen.append(f"to add {groups}" if groups else "to add no structural feature")
+    direction = DIRECTIONS[task.direction]
+    if choice.direction_tried:
+        chosen.append(f"to diffuse {direction}")
+    words = f"Validation chose {', and '.join(chosen)}" if chosen else ""
+    if task.direction == "along":
+        return words and f"{words}."
+    if not choice.direction_tried:
+        words = f"{words}. The run diffuses {direction}".lstrip(". ")
+    return f"{words} (Diffuse shows it along the edges)."

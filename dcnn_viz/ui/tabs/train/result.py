@@ -1,0 +1,45 @@
+"""A finished run's scores, with what a reader needs to judge them."""
+
+import streamlit as st
+
+from dcnn_viz.figures import training as figures
+from dcnn_viz.learning.findings import summary
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.widgets.charts import chart
+from dcnn_viz.ui.widgets.text import fill, say
+
+# Each score's name, format and meaning.
+OF_MANY_CLASSES = {
+    "macro_f1": ("Macro-F1", ".3f", "The mean F1 score of the classes, so a small one counts as much as a large one."),
+}
+OF_TWO_CLASSES = {
+    "auc": ("AUC", ".3f", "How often an example of one class is ranked above one of the other. Guessing gets 0.5."),
+    "precision": ("Precision", ".1%", "Of the examples predicted to be of the rarer class, the share that are."),
+    "recall": ("Recall", ".1%", "Of the examples of the rarer class, the share that are found."),
+}
+
+
+def result(run: Run) -> None:
+    if warnings := summary.warnings(run):
+        say("{}", " ".join(warnings), style="warning")
+    scores = run.scores
+    with st.container(horizontal=True, key="result"):
+        right, total = run.score(_scored_part(run))
+        st.metric("Training accuracy" if scores is None else "Test accuracy", f"{right / total:.1%}", width="content")
+        if scores is not None:
+            for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
+                st.metric(name, format(scores[score], style), help=meaning, width="content")
+    choice = summary.choice_sentence(run)
+    background = " ".join([summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice])
+    overrule = fill(" <b>Settings</b> can overrule that." if choice else "")
+    say("{}<small class='dv-below'>{}{}</small>", summary.score_sentence(run), background, overrule)
+
+
+def confusion(session: Session, run: Run) -> None:
+    heading = fill("<b>Confusion matrix:</b> {} {}s by label and prediction.", _scored_part(run), run.task.kind)
+    chart(session, "confusion", heading, figures.confusion(run.confusion, run.classes))
+
+
+def _scored_part(run: Run) -> str:
+    return "train" if run.test_accuracy is None else "test"

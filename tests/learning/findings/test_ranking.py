@@ -1,0 +1,67 @@
+import re
+
+import numpy as np
+import pytest
+
+import dcnn_viz as dv
+from dcnn_viz.core.editing import set_label
+from dcnn_viz.learning.findings.ranking import ranked_table
+from dcnn_viz.learning.findings.reasons import NO_REASON
+from tests.learning.graphs import planted
+
+
+@pytest.fixture(scope="module")
+def partly_labelled():
+    return dv.train(set_label(planted(inside=0.3, signal=1), "node", np.arange(30), None), structure=())
+
+
+def test_each_filter_keeps_what_it_says_with_the_most_pressing_first(partly_labelled):
+    table = partly_labelled.predictions
+    expected = {
+        "all": table.confidence.nlargest(8),
+        "unlabelled": table.confidence[table.label.isna()].nlargest(8),
+        "wrong": table.confidence[table.label.notna() & (table.label != table.predicted)].nlargest(8),
+        "unsure": table.confidence.nsmallest(8),
+    }
+    for among, confidence in expected.items():
+        listed = ranked_table(partly_labelled, among, length=8)
+        assert listed.probability.to_dict() == confidence.to_dict()
+        assert listed.index.tolist() == confidence.index.tolist()
+
+
+def test_it_sorts_by_any_class(partly_labelled):
+    listed = ranked_table(partly_labelled, "unlabelled", "b", length=1000)
+    assert listed.probability.tolist() == sorted(partly_labelled.probabilities[:30, 1], reverse=True)
+
+
+def test_an_empty_list_keeps_its_columns():
+    listed = ranked_table(dv.train(planted(30), epochs=2), "unlabelled")
+    assert listed.empty and "reasons" in listed
+
+
+def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
+    for example, words in ranked_table(run, length=1000).reasons.items():
+        why = run.explain(example)
+        shares = why.by_feature.groupby(lambda name: "label" if name.startswith("known label") else name).sum()
+        if words == NO_REASON:
+            assert shares.max() <= 1e-6
+            continue
+        for reason, (feature, share) in zip(words.split("; "), shares.nlargest(3).items(), strict=False):
+            assert share > 0 and feature in reason
+            if feature != "label":
+                column = run.feature_names.index(feature)
+                hop = why.terms[:, column].argmax()
+                assert bool(re.search("neighbours$|ends$|hops?$", reason)) == (hop > 0)
+                assert reason.startswith(("low ", "less ")) == (why.scaled[hop, column] < 0)
+
+
+def test_known_labels_read_as_a_count_of_neighbours():
+    run = dv.train(planted(), structure=("known-labels",), hops=1)
+    G, table = run.graph.to_networkx(), run.predictions
+    tallies = ranked_table(run, length=1000).reasons.str.extract(
+        r"(\d+) of its (\d+) labelled neighbours \w+ class (\w)"
+    )
+    assert len(tallies.dropna()) > 30
+    for node, (count, total, name) in tallies.dropna().iterrows():
+        labels = table.label[[each for each in G[node] if each != node and table.split[each] == "train"]]
+        assert (int(count), int(total)) == (np.sum(labels == name), len(labels))
