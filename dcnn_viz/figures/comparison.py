@@ -1,31 +1,73 @@
 """Figures that set methods and settings side by side."""
 
 from itertools import cycle
+from typing import NamedTuple
 
 import pandas as pd
 
 from dcnn_viz.figures.basics import Figure, axis, bars, figure
-from dcnn_viz.figures.colours import CLASS_COLOURS, FOR
+from dcnn_viz.figures.colours import AGAINST, CLASS_COLOURS, FOR
+
+LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+
+
+class Measure(NamedTuple):
+    column: str
+    name: str
+    meaning: str
+
+
+class Line(NamedTuple):
+    """One row of a comparison, as the page and the report show it."""
+
+    method: str
+    measure: float
+    accuracy: str
+
+
+AUC = Measure("auc", "AUC", "AUC is how often an example of one class is ranked above one of the other: 0.5 is chance.")
+MACRO_F1 = Measure("macro_f1", "macro-F1", "Macro-F1 gives a rare class as much weight as a common one: 1 is perfect.")
+
+
+def judged_by(table: pd.DataFrame) -> Measure:
+    """The measure of the verdict on a table from `compare`."""
+    return AUC if table["auc"].notna().all() else MACRO_F1
+
+
+def lines(table: pd.DataFrame) -> list[Line]:
+    rows = table[[judged_by(table).column, "mean", "std"]].itertuples()
+    return [Line(method, measure, f"{mean:.1%} ± {100 * std:.1f}") for method, measure, mean, std in rows]
 
 
 def methods(table: pd.DataFrame) -> Figure:
-    """Mean test accuracy by method, with one standard deviation each way."""
+    """Mean test accuracy by method, with one standard deviation each way, and a mark for the verdict's measure."""
     colours = [FOR if method == "dcnn" else "#b4bcc8" for method in table.index]
-    result = bars(table.index.tolist(), table["mean"].to_numpy(), colours, "test accuracy")
+    result, measure = (
+        bars(table.index.tolist(), table["mean"].to_numpy(), colours, "on the test part"),
+        judged_by(table),
+    )
     result["data"][0] |= {
-        "error_x": {"array": table["std"].tolist(), "color": "#d55e00", "thickness": 1.5},
+        "name": "accuracy",
+        "error_x": {"array": table["std"].tolist(), "color": "#16202e", "thickness": 1},
         "texttemplate": "%{x:.1%}",
         "textposition": "auto",
         "insidetextanchor": "start",
         "insidetextfont": {"color": ["white" if colour == FOR else "#16202e" for colour in colours]},
     }
+    places = {"x": table[measure.column].tolist(), "y": list(range(len(table)))}
+    marker = {"symbol": "diamond", "size": 9, "color": AGAINST}
+    result["data"].append({"type": "scatter", "mode": "markers", "name": measure.name, "marker": marker, **places})
     result["layout"]["xaxis"] |= {"range": [0, 1.02], "tickformat": ".0%"}
-    result["layout"]["height"] += 6 * len(table)
+    result["layout"] |= {
+        "showlegend": True,
+        "legend": LEGEND,
+        "height": result["layout"]["height"] + 30 + 6 * len(table),
+    }
     return result
 
 
-def sweep(table: pd.DataFrame) -> Figure:
-    """Validation accuracy against hops, one line for each normalization."""
+def sweep(table: pd.DataFrame, measure_name: str) -> Figure:
+    """The measure on validation against hops, one line for each normalization."""
     styles = zip(CLASS_COLOURS, cycle(("circle", "square", "diamond", "cross")), strict=False)
     traces = [
         {
@@ -35,10 +77,9 @@ def sweep(table: pd.DataFrame) -> Figure:
             "y": rows["mean"].tolist(),
             "error_y": {"array": rows["std"].tolist(), "thickness": 1, "width": 2},
             "marker": {"color": colour, "symbol": symbol, "size": 8},
-            "hovertemplate": "%{x} hops: %{y:.1%}",
+            "hovertemplate": "%{x} hops: %{y:.3f}",
         }
         for (name, rows), (colour, symbol) in zip(table.groupby("normalization", sort=False), styles, strict=False)
     ]
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
-    y = axis("validation accuracy", tickformat=".1~%")
-    return figure(traces, 240, xaxis=axis("hops", dtick=1), yaxis=y, showlegend=True, legend=legend)
+    y = axis(measure_name)
+    return figure(traces, 240, xaxis=axis("hops", dtick=1), yaxis=y, showlegend=True, legend=LEGEND)

@@ -11,7 +11,7 @@ from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.comparison import comparing
 from dcnn_viz.learning.compare.sweep import sweeping
-from dcnn_viz.learning.progress import finish, watched
+from dcnn_viz.learning.progress import watched
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.learning.train.split import Split
@@ -30,9 +30,12 @@ def train(graph: Graph, hops: int | str = 2, *, split: Split = None, **settings:
     return watched(training(graph, replace(asked, hops=count), split, pictures=False), "Training")
 
 
-def compare(graph: Graph, seeds: int = 5, **settings: Any) -> pd.DataFrame:
-    """The mean and std of test accuracy for the DCNN and each baseline, over the same splits."""
-    return finish(comparing(graph, _settings_for(graph, settings), seeds)).table
+def compare(graph: Graph, seeds: int = 5, *, split: Split = None, **settings: Any) -> pd.DataFrame:
+    """The test scores of the DCNN and each baseline, over the same splits. `split` is as for `train`.
+
+    By method: the mean and std of accuracy, macro_f1 and, for two classes, auc. `attrs["verdict"]` puts it in words.
+    """
+    return watched(comparing(graph, _settings_for(graph, settings), seeds, split), "Comparing").table
 
 
 def _settings_for(graph: Graph, keywords: dict[str, Any]) -> Settings:

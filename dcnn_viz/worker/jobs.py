@@ -12,8 +12,9 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.compare.comparison import Comparison, comparing
-from dcnn_viz.learning.compare.sweep import Sweep, sweeping
+from dcnn_viz.learning.compare.comparison import comparing
+from dcnn_viz.learning.compare.size import comparing_bytes
+from dcnn_viz.learning.compare.sweep import sweeping, sweeping_bytes
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
@@ -24,10 +25,8 @@ from dcnn_viz.worker.client import WORKER
 from dcnn_viz.worker.running import Job, Result, Update
 
 __all__ = [
-    "Comparison",
     "Epoch",
     "Progress",
-    "Sweep",
     "comparing",
     "refitting",
     "sweeping",
@@ -117,7 +116,7 @@ def keras_file(run: Run) -> Generator[Progress, None, bytes]:
 
 
 TRAINING = TaskJob("Training", training)
-COMPARISON = TaskJob("Comparing", comparing)
-SWEEP = TaskJob("Sweeping", sweeping)
+COMPARISON = TaskJob("Comparing", comparing, comparing_bytes)
+SWEEP = TaskJob("Sweeping", sweeping, sweeping_bytes)
 REFITTING = RunJob("Refitting", refitting)
 KERAS_FILE = RunJob("Building the Keras model", keras_file)

@@ -1,96 +1,145 @@
-"""The methods that a DCNN is compared with. Each learns from the training labels and is tuned on validation."""
+"""The methods that a DCNN is compared with. Each yields candidates, examples × C, for validation to choose among."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
 
 import numpy as np
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
-from dcnn_viz.core.features.columns import Matrix
+from dcnn_viz.core.diffusion import diffuse
+from dcnn_viz.core.features.columns import Matrix, dense
+from dcnn_viz.core.features.structure import links
 from dcnn_viz.core.operators import random_walk, symmetric
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare import crf
+from dcnn_viz.learning.compare.problem import Problem
+from dcnn_viz.learning.model.scaling import FeatureScaling
 from dcnn_viz.learning.train.homophily import linked_classes, linked_pairs
-from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
 
 INVERSE_PENALTIES = (0.01, 0.1, 1, 10, 100)
 SPREADS, SPREAD_ROUNDS = (0.5, 0.8, 0.95), 30
 COUPLINGS = (0.25, 0.5, 1)
+TREE_LEAVES, ROUNDS_IN_STAGE, TREE_COLUMNS = (4, 24), 15, 64
+GCN_DECAYS, GCN_WIDTH = (0.0001, 0.005), 32
 
 
-@dataclass(frozen=True, eq=False)
-class Baselines:
-    """Every method returns probabilities, examples × C."""
+def majority(problem: Problem) -> Iterator[np.ndarray]:
+    yield problem.class_shares
 
-    task: Task
-    own_features: Matrix  # examples × F, scaled and not diffused
-    parts: np.ndarray
 
-    @cached_property
-    def known(self) -> np.ndarray:
-        return training_classes(self.task, self.parts)
+def features_only(problem: Problem) -> Iterator[np.ndarray]:
+    from sklearn.linear_model import LogisticRegression
 
-    @cached_property
-    def one_hot(self) -> np.ndarray:
-        return (self.known[:, None] == np.arange(len(self.task.table.classes))).astype(np.float32)
+    for inverse_penalty in INVERSE_PENALTIES:
+        yield _fitted(LogisticRegression(C=inverse_penalty, max_iter=200), problem.own_features, problem)
 
-    def majority(self) -> np.ndarray:
-        return np.broadcast_to(self.one_hot.sum(axis=0) / self.one_hot.sum(), self.one_hot.shape)
 
-    def features_only(self) -> np.ndarray:
-        return self._regression
+def label_propagation(problem: Problem) -> Iterator[np.ndarray]:
+    """Label spreading (Zhou and others, 2004), and the harmonic method (Zhu and others, 2003).
 
-    def label_propagation(self) -> np.ndarray:
-        return self._best(self._propagations())
+    NetworkX has both, but for its own graph objects only, and returns no probabilities.
+    """
+    A, R = problem.task.adjacency, problem.task.readout.astype(np.float32)
+    seeds = R.T @ problem.one_hot
+    S, P = (operator(A + A.T).astype(np.float32) for operator in (symmetric, random_walk))
+    free = 1 - seeds.sum(axis=1, keepdims=True)
+    for operator, share in [*((S, spread) for spread in SPREADS), (P, free)]:
+        votes = seeds
+        for _ in range(SPREAD_ROUNDS):
+            votes = share * (operator @ votes) + seeds
+        votes = R @ votes + 1e-20 * problem.class_shares  # where no label arrives, the commonest class wins
+        yield votes / votes.sum(axis=1, keepdims=True)
 
-    def crf(self) -> np.ndarray:
-        return self._best(self._fields())
 
-    def _best(self, candidates: Iterable[np.ndarray]) -> np.ndarray:
-        rows = self.parts == (VALIDATION if (self.parts == VALIDATION).any() else TRAIN)
-        truth = self.task.table.class_codes[rows]
-        return max(candidates, key=lambda probabilities: np.mean(probabilities[rows].argmax(axis=1) == truth))
+def random_field(problem: Problem) -> Iterator[np.ndarray]:
+    """The regression gives the unary terms, training nodes are clamped, and their links give the pairwise ones."""
+    A, class_count = problem.task.graph.adjacency, problem.one_hot.shape[1]
+    pairs, measured = linked_pairs(A), crf.affinity(linked_classes(A, problem.known), class_count)
+    unary = np.where(problem.known[:, None] >= 0, problem.one_hot, problem.answers["features only"])
+    yield unary
+    for affinity in (measured, np.exp(2 * np.eye(class_count))):
+        for coupling in COUPLINGS:
+            yield crf.marginals(pairs, unary, affinity**coupling)
 
-    @cached_property
-    def _regression(self) -> np.ndarray:
-        if len(np.unique(self.known[self.known >= 0])) < 2:
-            return self.majority()
-        return self._best(map(self._logistic, INVERSE_PENALTIES))
 
-    def _logistic(self, inverse_penalty: float) -> np.ndarray:
-        from sklearn.linear_model import LogisticRegression
+def trees_with_degree(problem: Problem) -> Iterator[np.ndarray]:
+    return _boosted(np.column_stack([_narrowed(problem.own_features), _degrees(problem.task)]), problem)
 
-        rows = np.flatnonzero(self.known >= 0)
-        # A fit that stops short, or has nearly as many classes as examples, is still a candidate for validation.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            model = LogisticRegression(C=inverse_penalty, max_iter=200).fit(self.own_features[rows], self.known[rows])
-        probabilities = np.zeros_like(self.one_hot)
-        probabilities[:, model.classes_] = model.predict_proba(self.own_features)
-        return probabilities
 
-    def _propagations(self) -> Iterator[np.ndarray]:
-        """Label spreading (Zhou and others, 2004), and the harmonic method (Zhu and others, 2003).
+def trees_without_degree(problem: Problem) -> Iterator[np.ndarray]:
+    return _boosted(_narrowed(problem.own_features), problem)
 
-        NetworkX has both, but for its own graph objects only, and returns no probabilities.
-        """
-        A, R = self.task.adjacency, self.task.readout.astype(np.float32)
-        seeds = R.T @ self.one_hot
-        S, P = (operator(A + A.T).astype(np.float32) for operator in (symmetric, random_walk))
-        free = 1 - seeds.sum(axis=1, keepdims=True)
-        for operator, share in [*((S, spread) for spread in SPREADS), (P, free)]:
-            votes = seeds
-            for _ in range(SPREAD_ROUNDS):
-                votes = share * (operator @ votes) + seeds
-            votes = R @ votes + 1e-20 * self.majority()  # where no label arrives, the commonest class wins
-            yield votes / votes.sum(axis=1, keepdims=True)
 
-    def _fields(self) -> Iterator[np.ndarray]:
-        """The regression gives the unary terms, training nodes are clamped, and their links give the pairwise ones."""
-        A, class_count = self.task.graph.adjacency, self.one_hot.shape[1]
-        pairs, measured = linked_pairs(A), crf.affinity(linked_classes(A, self.known), class_count)
-        unary = np.where(self.known[:, None] >= 0, self.one_hot, self._regression)
-        yield unary
-        for affinity in (measured, np.exp(2 * np.eye(class_count))):
-            for coupling in COUPLINGS:
-                yield crf.marginals(pairs, unary, affinity**coupling)
+def convolution(problem: Problem) -> Iterator[np.ndarray]:
+    from dcnn_viz.learning.compare import gcn
+
+    task = gcn_task(problem.task)
+    S = symmetric(task.adjacency).astype(np.float32)
+    _, SX = diffuse(S, FeatureScaling.fitted(task.X).apply(task.X), hops=1)
+    RS, sizes = task.readout @ S, (GCN_WIDTH, problem.one_hot.shape[1])
+    for decay in GCN_DECAYS:
+        stages = gcn.stages(SX, RS, problem.known, sizes, decay, task.settings.seed)
+        yield from problem.while_improving(stages, patience=6, most=40)
+
+
+def gcn_task(task: Task) -> Task:
+    """The GCN hears the nodes' columns, or structural features where they have none, both ways along the edges."""
+    return task.having(structure=None, direction="both")
+
+
+def _boosted(columns: np.ndarray, problem: Problem) -> Iterator[np.ndarray]:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    threads = ThreadpoolController()
+
+    def stages(leaves: int) -> Iterator[np.ndarray]:
+        model = HistGradientBoostingClassifier(
+            max_leaf_nodes=leaves,
+            min_samples_leaf=int(np.clip((problem.known >= 0).sum() // 20, 2, 20)),
+            l2_regularization=1,
+            early_stopping=False,
+            warm_start=True,
+            random_state=problem.task.settings.seed,
+        )
+        for rounds in count(ROUNDS_IN_STAGE, ROUNDS_IN_STAGE):
+            with threads.limit(limits=1, user_api="openmp"):  # on a busy host, threads mostly wait for each other
+                probabilities = _fitted(model.set_params(max_iter=rounds), columns, problem)
+            yield probabilities
+
+    for leaves in TREE_LEAVES:
+        yield from problem.while_improving(stages(leaves), patience=2, most=20)
+
+
+def _fitted(model: Any, columns: Matrix, problem: Problem) -> np.ndarray:
+    """The probabilities of a scikit-learn classifier, with 0 for a class that no training example has."""
+    rows = np.flatnonzero(problem.known >= 0)
+    if not columns.shape[1] or not np.ptp(problem.known[rows]):
+        return problem.class_shares
+    # A fit that stops short, or has nearly as many classes as examples, is still a candidate for validation.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        model.fit(columns[rows], problem.known[rows])
+    probabilities = np.zeros_like(problem.one_hot)
+    probabilities[:, model.classes_] = model.predict_proba(columns)
+    return probabilities
+
+
+def _narrowed(features: Matrix) -> np.ndarray:
+    """Of wide features, the main directions. The fullest columns stay too, so that words drown no amount."""
+    from sklearn.utils.extmath import randomized_svd
+
+    if features.shape[1] <= 2 * TREE_COLUMNS:
+        return dense(features)
+    fullest = np.argsort(-(features != 0).sum(axis=0), kind="stable")[: TREE_COLUMNS // 4]
+    directions = randomized_svd(features, TREE_COLUMNS, n_iter=3, random_state=0)[2]
+    return np.column_stack([dense(features[:, fullest]), features @ directions.T])
+
+
+def _degrees(task: Task) -> np.ndarray:
+    """A node's number of neighbours, those of an edge's two ends, or a graph's mean or sum of them."""
+    degrees = np.diff(links(task.graph.edges).indptr)
+    if task.kind == "edge":
+        return np.sort(degrees[task.graph.edges.ends], axis=1)
+    return sparse.csr_array(task.readout[:, : len(degrees)]) @ degrees

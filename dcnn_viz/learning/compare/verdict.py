@@ -1,62 +1,68 @@
 """A comparison in plain words."""
 
-import numpy as np
-import pandas as pd
-
-from dcnn_viz.core.features.structure import STRUCTURAL
-from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.train.homophily import Homophily
-
-NAMES = {
-    "majority": "guessing the commonest class",
-    "features only": "features only",
-    "label propagation": "label propagation",
-    "crf": "the CRF",
-    "dcnn": "the DCNN",
-}
-LEAST_GAP = 0.01  # a smaller difference in accuracy is of no practical weight, however steady
+from dcnn_viz.learning.compare.methods import CONTROL, DCNN, METHODS
+from dcnn_viz.learning.compare.problem import Problem
+from dcnn_viz.learning.compare.standings import GUESSING, LEAST_GAP, Standings
+from dcnn_viz.learning.findings.sentence import together
+from dcnn_viz.learning.findings.summary import split_sentence
+from dcnn_viz.learning.train.homophily import homophily
+from dcnn_viz.learning.train.split import SplitSummary
 
 
-def verdict(task: Task, scores: pd.DataFrame, test_count: int, agreement: Homophily | None) -> tuple[str, ...]:
-    """`scores` is test accuracy, seeds × methods."""
-    means = scores.mean()
+def verdict(standings: Standings, measure_name: str, has_features: bool, left_out: list[str]) -> tuple[str, ...]:
+    """Whether the graph helps, how the DCNN stands, and which methods had no say in that."""
+    sentences = _on_the_graph(standings, measure_name, has_features), _on_the_dcnn(standings)
+    names = together([METHODS[method].name for method in left_out])
+    return (*sentences, f"Left out for lack of memory on this host: {names}.") if left_out else sentences
 
-    def beats(one: str, other: str) -> bool:
-        """By more than two standard errors of the paired differences, or of one split's sampling if there is one."""
-        gaps = scores[one] - scores[other]
-        error = gaps.sem() if len(gaps) > 1 else np.sqrt(2 * means[one] * (1 - means[one]) / test_count)
-        return gaps.mean() > max(2 * error, LEAST_GAP)
 
-    def scored(method: str) -> str:
-        return f"{NAMES[method]} ({means[method]:.1%})"
-
-    # Structural features already see the graph, so without other features only guessing is blind to it.
-    only_structure = all(block.source in STRUCTURAL for block in task.blocks)
-    blind = "majority" if only_structure else str(means[["majority", "features only"]].idxmax())
-    seeing = str(means.drop("majority" if only_structure else ["majority", "features only"]).idxmax())
-    rival = str(means.drop("dcnn").idxmax())
-    if beats(seeing, blind):
-        sentences = [f"The graph helps: {scored(seeing)} beats {scored(blind)}."]
-    else:
-        what = "Diffusion" if task.structure and not only_structure else "The graph"
-        sentences = [f"{what} does not help here: no method that uses it clearly beats {scored(blind)}."]
-        rival = blind if beats(blind, "dcnn") else rival
-
-    if beats("dcnn", rival):
-        lead = "" if rival == blind else f", with {means['dcnn']:.1%}, ahead of {scored(rival)}"
-        sentences.append(f"The DCNN wins{lead}.")
-    elif beats(rival, "dcnn"):
-        sentences.append(f"A baseline wins: {scored(rival)} is ahead of {scored('dcnn')}.")
-        if rival in ("label propagation", "crf") and "spectral" not in task.structure:
-            sentences.append("Turning on the community axes among the structural features may close the gap.")
-    else:
-        sentences.append(f"The difference between {scored('dcnn')} and {scored(rival)} is within noise.")
-
-    if agreement:
-        sentences.append("{:.0%} of the edges join equal labels, where chance would give {:.0%}.".format(*agreement))
-    if task.structure:
-        which = "The features" if only_structure else "Some features"
-        sentences.append(f"{which} are worked out from the edges, so “features only” already sees the graph.")
-    if task.kind == "node" and "crf" not in scores:
-        sentences.append("The CRF is left out: its messages would not fit in memory.")
+def remarks(first: Problem, split: SplitSummary, seeds: int) -> tuple[str, ...]:
+    """How the figures came about, from the problem and the split of the first seed."""
+    task, sentences = first.task, [split_sentence(split, "each seed" if seeds > 1 else "the seed")]
+    if seeds > 1:
+        sentences.insert(0, f"The figures are means over {seeds} seeds, ± one standard deviation.")
+        if split.origin == "column" and task.table.other_splits:
+            sentences.append("Each further seed takes the next such column.")
+    if not first.has_features:
+        sentences.append(f"The {task.kind}s have no features of their own, so “features only” can only guess.")
+    if task.kind == "node" and (agreement := homophily(task.graph.adjacency, task.table.class_codes)):
+        share, chance = agreement
+        sentences.append(f"{share:.0%} of linked, labelled nodes share a label, where chance would give {chance:.0%}.")
     return tuple(sentences)
+
+
+def _on_the_graph(standings: Standings, measure_name: str, has_features: bool) -> str:
+    """The best method that sees the edges has to beat every way of doing without them."""
+    seeing = max((method for method in _rows(standings) if METHODS[method].sees_edges), key=standings.mean)
+    hurdles = ["features only", GUESSING, CONTROL] if has_features else [GUESSING]
+    for hurdle in (each for each in hurdles if each in standings.measures):
+        gap, blind = standings.gap(seeing, hurdle), _scored(standings, hurdle)
+        if gap.size <= LEAST_GAP:
+            return f"The graph does not help here: by {measure_name}, no method that uses it clearly beats {blind}."
+        if not gap.is_clear:
+            lead = f"the lead of {_scored(standings, seeing)} over {blind}"
+            return f"The graph does not help measurably: by {measure_name}, {lead} is within noise."
+    best, blind = _scored(standings, seeing), _scored(standings, hurdles[0])
+    return f"The graph helps: by {measure_name}, {best} beat{'' if seeing.endswith('s') else 's'} {blind}."
+
+
+def _on_the_dcnn(standings: Standings) -> str:
+    if not any(standings.gap(method, GUESSING).is_clear for method in _rows(standings)):
+        return f"No method clearly beats {_scored(standings, GUESSING)}."
+    rival = max((method for method in _rows(standings) if method != DCNN), key=standings.mean)
+    ours, theirs, gap = _scored(standings, DCNN), _scored(standings, rival), standings.gap(DCNN, rival)
+    if gap.is_clear:
+        return f"The DCNN wins, with {standings.mean(DCNN):.3f}, ahead of {theirs}."
+    if standings.gap(rival, DCNN).is_clear:
+        return f"A baseline wins: {ours} is behind {theirs}."
+    if abs(gap.size) <= LEAST_GAP:
+        return f"The DCNN ({standings.mean(DCNN):.3f}) is level with the best baseline, {theirs}."
+    return f"The difference between {ours} and the best baseline, {theirs}, is within noise."
+
+
+def _rows(standings: Standings) -> list[str]:
+    return [method for method in METHODS if method in standings.measures and method != CONTROL]
+
+
+def _scored(standings: Standings, method: str) -> str:
+    return f"{METHODS[method].name if method in METHODS else method} ({standings.mean(method):.3f})"

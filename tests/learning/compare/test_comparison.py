@@ -1,6 +1,3 @@
-import itertools
-
-import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,50 +5,95 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.compare import crf
-from dcnn_viz.learning.compare.verdict import verdict
-from dcnn_viz.learning.train.loop import finish
-from dcnn_viz.worker.jobs import comparing, sweeping
+from dcnn_viz.learning.compare.comparison import comparing
+from dcnn_viz.learning.compare.size import comparing_bytes
+from dcnn_viz.learning.compare.tally import Comparison
+from dcnn_viz.learning.progress import Progress, finish
 from tests.graphs import random_graph
-from tests.learning.graphs import planted, rings_and_paths
+from tests.learning.graphs import labelled, planted, rings_and_paths
 
-
-@pytest.mark.parametrize("seed", range(4))
-def test_belief_propagation_is_exact_on_trees(seed):
-    random = np.random.default_rng(seed)
-    pairs = np.array(nx.random_labeled_tree(6, seed=seed).edges).T
-    unary, half = random.uniform(0.1, 1, (6, 3)), random.uniform(0.1, 1, (3, 3))
-    pairwise = half + half.T
-    expected = np.zeros((6, 3))
-    for y in map(np.array, itertools.product(range(3), repeat=6)):
-        expected[range(6), y] += unary[range(6), y].prod() * pairwise[y[pairs[0]], y[pairs[1]]].prod()
-    found = crf.marginals(pairs, unary, pairwise, settled=1e-12)
-    np.testing.assert_allclose(found, expected / expected.sum(axis=1, keepdims=True), atol=1e-8)
+QUICK = ["majority", "features only", "label propagation", "crf"]
 
 
 def test_on_cora_the_graph_helps():
-    means = dv.compare(dv.sample("cora"), seeds=2)["mean"]
-    assert means.index.tolist() == ["majority", "features only", "label propagation", "crf", "dcnn"]
-    assert means[["label propagation", "crf", "dcnn"]].min() > means["features only"] + 0.08
+    table = dv.compare(dv.sample("cora"), seeds=1)
+    means = table["mean"]
+    assert table.index.tolist() == [*QUICK, "boosted trees", "gcn", "dcnn"]
+    assert table.columns.tolist() == ["mean", "std", "macro_f1", "auc"]
+    assert means[["label propagation", "crf", "gcn", "dcnn"]].min() > means["features only"] + 0.08
+    assert means["boosted trees"] > 0.6
     assert means["majority"] == pytest.approx(818 / 2708, abs=0.002)
+    assert table["auc"].isna().all()
+    assert table.attrs["verdict"].startswith("The graph helps: by macro-F1")
 
 
-def test_on_a_random_graph_with_good_features_it_does_not():
-    comparison = finish(comparing(planted(450, inside=0, signal=2.5), Settings(), 4))
-    assert comparison.verdict[0].startswith("The graph does not help")
-    assert comparison.homophily == pytest.approx(1 / 3, abs=0.04)
+def test_the_graph_helps_with_a_rare_class_though_accuracy_hardly_moves():
+    random, count = np.random.default_rng(0), 3000
+    is_rare = np.arange(count) % 20 == 0
+    sources = np.repeat(np.arange(count), random.poisson(np.where(is_rare, 7, 3)))
+    ends = np.column_stack([sources, random.integers(count, size=len(sources))])
+    graph = labelled(ends, np.where(is_rare, "fraud", "fair"), x=random.normal(0.6 * is_rare))
+    table = dv.compare(graph, seeds=2)
+    assert table["mean"].max() < table.loc["majority", "mean"] + 0.01
+    assert table.loc["dcnn", "auc"] > table.loc["features only", "auc"] + 0.1
+    assert table.attrs["verdict"].startswith("The graph helps: by AUC")
 
 
-def test_all_methods_share_the_splits_of_train():
+def crossed_features():
+    """The class is no linear function of the features, and the edges are random."""
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(2, 450))
+    return labelled(random.integers(450, size=(1500, 2)), np.where(x * y > 0, "same", "differ"), x=x, y=y)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [planted(450, inside=0, signal=2.5), planted(450, inside=0), crossed_features()],
+    ids=["good features", "no features", "crossed features"],
+)
+def test_random_edges_do_not_help(graph):
+    assert dv.compare(graph, seeds=2).attrs["verdict"].startswith("The graph does not help")
+
+
+def test_the_dcnn_scores_what_train_gives_and_the_winner_shares_its_split():
     graph = planted(90)
     comparison = finish(comparing(graph, Settings(seed=7, epochs=20), 2))
-    run = dv.train(graph, seed=7, epochs=20)
-    assert comparison.scores.loc[7, "dcnn"] == run.test_accuracy
-    for method, table in comparison.predictions.items():
-        assert table.split.equals(run.predictions.split)
-        assert table.query("split == 'test'").eval("predicted == label").mean() == comparison.scores.loc[7, method]
-    assert comparison.verdict[0].startswith("The graph helps")
-    assert "already sees the graph" in comparison.verdict[-1]
+    for seed in (8, 7):
+        run = dv.train(graph, seed=seed, epochs=20)
+        pd.testing.assert_series_equal(comparison.scores["dcnn"].loc[seed], run.scores, check_names=False)
+    assert comparison.predictions.split.equals(run.predictions.split)
+    right = comparison.predictions.query("split == 'test'").eval("predicted == label")
+    assert right.mean() == comparison.scores[comparison.winner].loc[7, "accuracy"]
+    assert comparison.scores["features only"].equals(comparison.scores["majority"])
+    assert "no features of their own" in " ".join(comparison.remarks)
+
+
+def test_a_given_split_holds_for_every_seed():
+    split = dict(enumerate(["train"] * 15 + ["validation"] * 15 + ["test"] * 20))
+    table = dv.compare(planted(signal=1), seeds=2, split=split)
+    assert (table.loc[QUICK, "std"] == 0).all()
+    np.testing.assert_allclose(table["mean"] * 40, (table["mean"] * 40).round())
+    assert "15 train, 15 validation and 20 test" in table.attrs["remarks"]
+    assert "leaves out 100 labels" in table.attrs["remarks"]
+
+
+def test_the_quick_rows_come_first_and_never_change():
+    updates = []
+    last = finish(comparing(planted(90, signal=1), Settings(), 1), updates.append)
+    first, second = (update for update in updates if isinstance(update, Comparison))
+    assert (first.pending, second.pending, last.pending) == (("boosted trees", "gcn"), ("gcn",), ())
+    pd.testing.assert_frame_equal(first.table, last.table.loc[[*QUICK, "dcnn"]])
+    steps = [update for update in updates if isinstance(update, Progress)]
+    assert [step.done for step in steps] == sorted(step.done for step in steps)
+    assert steps[-1].done == steps[-1].total - 1
+
+
+def test_a_method_that_would_not_fit_is_left_out_and_named():
+    task = Task(planted(90, signal=1), Settings())
+    comparison = finish(comparing(task.graph, task.settings, 1, most_bytes=0))
+    assert comparison.table.index.tolist() == [*QUICK[:3], "dcnn"]
+    assert comparison.verdict[-1].endswith("memory on this host: the CRF, boosted trees and the GCN.")
+    assert comparing_bytes(task, 0) <= comparing_bytes(task)
 
 
 @pytest.mark.parametrize(
@@ -59,31 +101,20 @@ def test_all_methods_share_the_splits_of_train():
     [(rings_and_paths(), "graph", []), (random_graph(0, 30, 90), "edge", ["label propagation"])],
 )
 def test_other_tasks_get_the_baselines_that_apply(graph, task, between):
-    comparison = finish(comparing(graph, Settings(task=task, epochs=5), 1))
-    assert comparison.table.index.tolist() == ["majority", "features only", *between, "dcnn"]
-    assert comparison.homophily is None
+    table = dv.compare(graph, seeds=1, task=task, epochs=5)
+    assert table.index.tolist() == ["majority", "features only", *between, "boosted trees", "gcn", "dcnn"]
+    assert "linked" not in table.attrs["remarks"]
 
 
 @pytest.mark.parametrize(
-    ("dcnn", "words"),
-    [([0.9, 0.91, 0.9], "The DCNN wins"), ([0.7, 0.71, 0.7], "A baseline wins"), ([0.7, 0.95, 0.85], "within noise")],
+    ("graph", "options", "words"),
+    [
+        (random_graph(0), {}, "needs a test part"),
+        (planted(), {"split": {0: "train", 1: "train", 3: "test", 6: "test"}}, "two classes in the test part"),
+        (planted(), {"seeds": 0}, "seeds must be"),
+        (planted(), {"sede": 1}, "sede"),
+    ],
 )
-def test_the_verdict_weighs_a_gap_against_the_noise(dcnn, words):
-    scores = pd.DataFrame({"majority": 0.3, "features only": 0.5, "crf": [0.8, 0.81, 0.79], "dcnn": dcnn})
-    assert words in verdict(Task(planted(signal=1), Settings()), scores, 100, None)[1]
-
-
-def test_comparing_without_a_test_part_gets_a_plain_message():
-    with pytest.raises(dv.GraphError, match="needs a test part"):
-        dv.compare(random_graph(0))
-
-
-def test_auto_chooses_the_hops_that_the_sweep_recommends():
-    graph, settings = planted(signal=0.7), {"seed": 2, "epochs": 10}
-    sweep = finish(sweeping(graph, Settings(**settings)))
-    assert sweep.best_hops > 0
-    best = sweep.table.set_index(["normalization", "hops"])["mean"]
-    assert best[sweep.best_normalization, sweep.best_hops] == best.max()
-    for normalization in ("random-walk", "symmetric"):
-        run = dv.train(graph, "auto", normalization=normalization, **settings)
-        assert run.settings.hops == sweep.hops_for(normalization)
+def test_what_cannot_be_compared_gets_a_plain_message(graph, options, words):
+    with pytest.raises(dv.GraphError, match=words):
+        dv.compare(graph, **options)

@@ -1,0 +1,42 @@
+"""How many hops? The sweep, and what it recommends."""
+
+import streamlit as st
+
+from dcnn_viz.core.operators import OPERATORS
+from dcnn_viz.core.wording import counted
+from dcnn_viz.figures import comparison as figures
+from dcnn_viz.learning.compare.sweep import Sweep
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.compare.status import show_status
+from dcnn_viz.ui.widgets.charts import chart
+from dcnn_viz.ui.widgets.controls import button
+from dcnn_viz.ui.widgets.text import fill, say
+
+
+def show_hops(session: Session) -> None:
+    slot = session.work.sweep
+
+    def start() -> None:
+        """With the split that Train would use, so that none of its test examples has a say."""
+        graph, settings = session.graph, session.settings
+        slot.start(graph, settings, session.run and session.run.carried_split(graph, settings))
+
+    say("<b>How many hops?</b> Each normalization at several hop counts, judged on validation labels alone.")
+    if not slot.running:
+        button(session, "Sweep the hops", start, key="start-sweep")
+    show_status(session, slot, "sweep", ignored=("hops", "normalization", "threshold"))
+    if slot.order and (sweep := slot.order.job.result):
+        _show_result(session, sweep)
+
+
+def _show_result(session: Session, sweep: Sweep) -> None:
+    best = {"hops": sweep.best_hops, "normalization": sweep.best_normalization}
+    remark = f"{sweep.left_out[0]} hops and more would not fit in this host's memory." if sweep.left_out else ""
+    heading = fill("<b>Validation {} against hops</b> <small>{}</small>", sweep.measure_name, remark)
+    chart(session, "sweep-chart", heading, figures.sweep(sweep.table, sweep.measure_name))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        name = OPERATORS[sweep.best_normalization].title.lower()
+        say("Validation recommends <b>{}</b> with <b>{}</b>.", counted(sweep.best_hops, "hop"), name)
+        is_applied = all(getattr(session.settings, setting) == value for setting, value in best.items())
+        label = "Applied" if is_applied else "Apply"
+        button(session, label, lambda: session.set(**best), disabled=is_applied, key="apply")
