@@ -19,6 +19,7 @@ _HOMES = {
     "plot": "figures.plot",
     "read_collection": "reading.api",
     "read_graph": "reading.api",
+    "report": "saving.report.api",
     "sample": "reading.samples",
     "train": "learning.api",
 }

@@ -19,6 +19,11 @@ def predictions_bytes(run: Run) -> int:
     return csv_peak_bytes(len(run.probabilities), len(run.classes) + 12 + REASON_CELLS) + activation_bytes(run)
 
 
+def report_bytes(run: Run) -> int:
+    """The importance, and then the choice and layout of what is drawn."""
+    return activation_bytes(run) + 150 * len(run.graph.edges)
+
+
 def workspace_bytes(graph: Graph, run: Run | None) -> int:
     """An id becomes a Python string on its way to JSON."""
     return sum(table.nbytes for table in graph.tables) + 150 * len(graph.nodes) + (run.nbytes if run else 0)

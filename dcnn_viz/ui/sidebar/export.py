@@ -11,12 +11,14 @@ from dcnn_viz.learning.results.run import Run
 from dcnn_viz.saving import sizes
 from dcnn_viz.saving.graph_tables import graph_zip
 from dcnn_viz.saving.graphml import graphml, is_compressed
+from dcnn_viz.saving.report.api import report_page
 from dcnn_viz.saving.script import script, script_is_alone
 from dcnn_viz.saving.tables import by_hop_csv, predictions_csv
 from dcnn_viz.saving.web_page import web_page
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.compare.methods import current_table
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.jobs import download, job_download
 from dcnn_viz.ui.widgets.text import say
@@ -45,6 +47,12 @@ def _offer(session: Session, label: str, build: Callable[[], bytes], file_name: 
 
 def _run_files(session: Session, run: Run, trained: Run) -> None:
     """`run` is the `trained` one's weights on the graph as it is now."""
+    sample = session.now.origin.sample if same_content(trained.graph, session.now.origin.graph) else None
+
+    def report() -> bytes:
+        return report_page(trained, current_table(session), sample)
+
+    _offer(session, "Report", report, "report.html", sizes.report_bytes(trained))
     _offer(session, "Predictions", lambda: predictions_csv(run), "predictions.csv", sizes.predictions_bytes(run))
     job_download(
         session,
@@ -58,7 +66,6 @@ def _run_files(session: Session, run: Run, trained: Run) -> None:
     )
     start, obstacle = partial(KERAS_FILE.start, trained), KERAS_FILE.obstacle(trained)
     job_download(session, "Keras model", start, bytes, "dcnn.keras", obstacle, size="small")
-    sample = session.now.origin.sample if same_content(trained.graph, session.now.origin.graph) else None
     file_name = "reproduce.py" if script_is_alone(trained, sample) else "reproduce.zip"
     size = sizes.workspace_bytes(trained.graph, trained)
     _offer(session, "Python script", lambda: script(trained, sample), file_name, size)
