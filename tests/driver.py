@@ -1,13 +1,15 @@
 """Runs the app on a loopback port and drives it in Chromium, for the browser tests and the benchmarks."""
 
+import copy
 import os
 import re
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +21,65 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 )
 PATIENCE = int(os.environ.get("PATIENCE", "90000"))  # milliseconds; TensorFlow loads slowly on a busy machine
 
+# Community Cloud overrides config.toml with these. Its usage statistics stay off, since tests reach no other host.
+COMMUNITY_CLOUD = ("--runner.fastReruns=true", "--client.showErrorDetails=full")
+
 expect.set_options(timeout=PATIENCE)
 
 
 class Server(NamedTuple):
     url: str
     process: subprocess.Popen
+
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
+
+
+class Line:
+    """A relay on loopback in front of a test's own server, which the test can cut."""
+
+    def __init__(self, server):
+        self.server, self.sockets, self.is_cut = server, [], False
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._hang_up(self.listener, *self.sockets)
+
+    @contextmanager
+    def cut(self):
+        self.is_cut = True
+        self._hang_up(*self.sockets)
+        yield
+        self.is_cut = False
+
+    def _accept(self):
+        with suppress(OSError):
+            while near := self.listener.accept()[0]:
+                if self.is_cut:
+                    near.close()
+                    continue
+                far = socket.create_connection(("127.0.0.1", self.server.port))
+                self.sockets += [near, far]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._relay, args=ends, daemon=True).start()
+
+    def _relay(self, source, destination):
+        with suppress(OSError):
+            while data := source.recv(1 << 16):
+                destination.sendall(data)
+        self._hang_up(source, destination)
+
+    @staticmethod
+    def _hang_up(*sockets):
+        for each in sockets:
+            with suppress(OSError), each:
+                each.shutdown(socket.SHUT_RDWR)
 
 
 @contextmanager
@@ -49,7 +104,7 @@ def serving(command, port_option, cwd=ROOT, env=None, port=None):
 
 def streamlit(script=ROOT / "app.py", *options, python=sys.executable, **more):
     command = [python, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1", "--server.headless=true"]
-    return serving([*command, *options], "--server.port", **more)
+    return serving([*command, *COMMUNITY_CLOUD, *options], "--server.port", **more)
 
 
 @contextmanager
@@ -65,8 +120,17 @@ class Visitor:
 
     def __init__(self, browser, url, query="", ready=".dv-graph[data-shows]", **options):
         self.url, self.ready, self.faults = url, ready, []
-        self.context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
+        defaults = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+        self.context = browser.new_context(**defaults | options)
         self.context.set_default_timeout(PATIENCE)
+        self._open_tab(query)
+
+    def another_tab(self, query=""):
+        other = copy.copy(self)
+        other._open_tab(query)
+        return other
+
+    def _open_tab(self, query):
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
         self.page.on("request", self._check_host)

@@ -24,7 +24,7 @@ def _on_disconnect(session: Session) -> None:
 
 
 @st.cache_resource(scope="session", on_release=_on_disconnect, show_spinner=False)
-def watch_connection(_session: Session) -> Session:
+def watch_connection(_session: Session, token: str) -> Session:
     """Streamlit releases this cache when the tab disconnects, and runs the function again if it comes back."""
     _gone_since.pop(_session, None)
     return _session
@@ -51,9 +51,8 @@ def _sweep(now: float, reconnect_within: float) -> bool:
     has_ended = False
     for session, since in _gone_since.copy().items():
         if now - since > reconnect_within + 1 and _gone_since.pop(session, None) is not None:
-            session.work.cancel_all()
             session.end()
             has_ended = True
         elif now - since > BLOCKING_FOR and BUDGET.is_contended:
-            session.work.cancel_all()
+            session.stop_jobs()
     return has_ended

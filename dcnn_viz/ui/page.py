@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ from dcnn_viz.ui.plot.graph_view import Stage, graph_view
 from dcnn_viz.ui.plot.top_bar import top_bar
 from dcnn_viz.ui.preparing import prepare
 from dcnn_viz.ui.sidebar.sidebar import counts, sidebar
-from dcnn_viz.ui.state.address import Address, names_a_graph, session_from_url, update_url
-from dcnn_viz.ui.state.browser_copy import keep
+from dcnn_viz.ui.state.address import is_awaiting, names_a_graph, navigate, session_from_url, update_url
+from dcnn_viz.ui.state.browser_copy import browser_copy
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
@@ -30,7 +31,9 @@ from dcnn_viz.ui.tabs.edit import tab as edit
 from dcnn_viz.ui.tabs.explain import tab as explain
 from dcnn_viz.ui.tabs.train import tab as train
 from dcnn_viz.ui.tabs.train.launch import collect_run
+from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import apply_changes, bind, button
+from dcnn_viz.ui.widgets.jobs import download_status
 from dcnn_viz.ui.widgets.text import as_markdown, say
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
@@ -48,9 +51,20 @@ class Slots(NamedTuple):
 def main(paths: Sequence[str] = ()) -> None:
     """`paths` are files from the command line, which each new visit opens."""
     session = _session(paths)
-    apply_changes(session)
-    collect_run(session)
+    with session.lock:
+        watch_connection(session, session.token)
+        mount(session, "connection", "connection", {}, {}, {"navigate": partial(navigate, session)}, any_graph=True)
+        apply_changes(session)
+        if is_awaiting(session):
+            say("Opening the work that this browser has kept…", style="busy")
+            browser_copy(session, is_busy=False)
+        else:
+            _frame(session)
+    start_housekeeping()
 
+
+def _frame(session: Session) -> None:
+    collect_run(session)
     with st.container():
         lesson_card(session)
     top = st.container(horizontal=True, gap="medium", key="top-bar")
@@ -63,7 +77,6 @@ def main(paths: Sequence[str] = ()) -> None:
     with st.sidebar:
         counts_slot = sidebar(Scene(session))
     _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot), _frame_content(session))
-    start_housekeeping()
 
 
 def _frame_content(session: Session) -> tuple[object, ...]:
@@ -72,17 +85,24 @@ def _frame_content(session: Session) -> tuple[object, ...]:
     options = (available_tasks(graph), bool(graph.nodes.features), graph.edges.features, len(graph.nodes) == 0)
     taken_away = session.workspace if session.lasting(Exporting).is_open else None
     settings = replace(session.settings, hops=0)
-    return now.origin, now.sample, options, settings, session.view.tab, session.notice, session.lesson, taken_away
+    lesson = session.lesson and session.lesson[:2]
+    return now.origin, now.sample, options, settings, session.view.tab, session.notice, lesson, taken_away
 
 
 @st.fragment
 def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> None:
-    watch_connection(session)
-    apply_changes(session)
-    is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
-    collect_run(session)
-    if _frame_content(session) != frame_content:
-        st.rerun()
+    with session.lock:
+        apply_changes(session)
+        is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
+        collect_run(session)
+        if session.has_ended or is_awaiting(session) or _frame_content(session) != frame_content:
+            st.rerun()
+        _fill(session, slots)
+        update_url(session)
+        browser_copy(session, is_busy)
+
+
+def _fill(session: Session, slots: Slots) -> None:
     scene, title = Scene(session), session.view.tab.capitalize()
     with slots.plot:
         if not prepare(scene):
@@ -100,19 +120,18 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
         gallery(scene, stage)
     with slots.counts:
         counts(scene)
+        download_status(session)
     session.lasting(Exporting).paint = stage.paint
-    update_url(session)
-    keep(session, is_busy)
 
 
 def _session(paths: Sequence[str]) -> Session:
-    if "session" not in st.session_state:
+    if "session" not in st.session_state or st.session_state["session"].has_ended:
         query = st.query_params.to_dict()
-        session = st.session_state["session"] = session_from_url(query)
+        session = session_from_url(query)
         if paths and not names_a_graph(query):
             files = [Source(path.name, path.read_bytes()) for path in map(Path, paths) if path.is_file()]
-            session.attempt(lambda: open_files(session, files))
-        session.lasting(Address).opened = None if names_a_graph(query) else session.now
+            session.actions.append(partial(open_files, session, files))
+        st.session_state["session"] = session
     return st.session_state["session"]
 
 

@@ -16,21 +16,36 @@ function decode(value) {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, decode(each)]));
 }
 
+export const isConnected = () => document.querySelector(".stApp").dataset.testConnectionState === "CONNECTED";
+
 class Channel {
   pending = [];
   #parcels = new Map();
 
   // Every message repeats the events that Python has not confirmed, so none is lost when reruns overtake each other.
+  // Each names the graph that it was made on.
   send(type, details = {}) {
-    this.pending.push({ number: ++lastNumber, type, graph: this.component.data.graph, ...details });
+    const event = { number: ++lastNumber, type, graph: this.component.data.graph, ...details };
+    this.pending.push(event);
     this.#flush();
+    return event;
   }
 
-  #flush() {
+  #flush(patience = RESEND_AFTER) {
     clearTimeout(this.timer);
-    if (!this.pending.length) return;
-    this.component.setTriggerValue("events", this.pending);
-    this.timer = setTimeout(() => this.#flush(), RESEND_AFTER);
+    this.isStalled = !this.component.parentElement.isConnected;
+    if (!this.pending.length || this.isStalled) return;
+    if (isConnected()) this.component.setTriggerValue("events", this.pending);
+    // A large message on a slow line must not be sent again and again.
+    this.timer = setTimeout(() => this.#flush(isConnected() ? 2 * patience : RESEND_AFTER), patience);
+  }
+
+  // What was held up by the lack of a component or a session goes now.
+  attach(component) {
+    const isDue = this.isStalled || component.data.session !== this.component?.data.session;
+    this.component = component;
+    this.pending = this.pending.filter((event) => event.number > component.data.confirmed);
+    if (isDue) queueMicrotask(() => this.#flush());
   }
 
   // The parcels by name, or null while one is being asked for again.
@@ -40,6 +55,7 @@ class Channel {
       if (isNew && "body" in parcel) this.#parcels.set(name, { id: parcel.id, body: decode(parcel.body) });
     }
     const names = Object.keys(parcels);
+    for (const name of this.#parcels.keys()) if (!(name in parcels)) this.#parcels.delete(name);
     if (names.every((name) => this.#parcels.get(name)?.id === parcels[name].id)) {
       return Object.fromEntries(names.map((name) => [name, this.#parcels.get(name).body]));
     }
@@ -49,11 +65,10 @@ class Channel {
 }
 
 export function channelOf(component) {
-  const { key, confirmed } = component.data;
+  const { key } = component.data;
   if (!channels.has(key)) channels.set(key, new Channel());
   const channel = channels.get(key);
-  channel.component = component;
-  channel.pending = channel.pending.filter((event) => event.number > confirmed);
+  channel.attach(component);
   return channel;
 }
 

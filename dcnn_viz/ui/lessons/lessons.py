@@ -13,8 +13,8 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.saving.links import OPENING_SAMPLE, sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
-from dcnn_viz.ui.state.session import LessonPlace, Session
-from dcnn_viz.ui.state.undo import History, Origin, Snapshot
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.state.undo import Origin, Snapshot
 from dcnn_viz.ui.tabs.train.launch import is_training, start_training
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import say
@@ -41,10 +41,8 @@ def go_to(session: Session, name: str, step: int) -> None:
     """A run that the visitor trained stays from one step to the next."""
     lesson, workspace, sample = session.lesson, step_workspace(name, step), LESSONS[name]["sample"]
     is_continued = lesson is not None and lesson.name == name
-    session.lesson = LessonPlace(name, step, *(lesson[2:] if lesson else (session.now, session.history)))
-    session.history = History()
     origin = session.now.origin if is_continued else Origin(workspace.graph, sample)
-    session.show(Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
+    session.enter_lesson(name, step, Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
     if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
         start_training(session, stay=True)
     session.lasting(Newcomer).has_seen_a_lesson = True
@@ -56,7 +54,10 @@ def follow_link(session: Session, query: Mapping[str, str]) -> None:
     if query["lesson"] not in LESSONS:
         raise GraphError(f'There is no lesson "{query["lesson"][:40]}". Choose one in the sidebar.')
     steps = [str(step + 1) for step in range(len(LESSONS[query["lesson"]]["steps"]))]
-    go_to(session, query["lesson"], steps.index(query["step"]) if query.get("step") in steps else 0)
+    step = query.get("step", "1")
+    go_to(session, query["lesson"], steps.index(step) if step in steps else 0)
+    if step not in steps:
+        raise GraphError(f'This lesson has no step "{step[:40]}", only steps 1 to {len(steps)}. Here is the first.')
 
 
 def lesson_query(session: Session) -> dict[str, str]:
@@ -65,27 +66,22 @@ def lesson_query(session: Session) -> dict[str, str]:
 
 def lesson_menu(session: Session) -> None:
     titles = {name: f"{number}. {lesson['title']}" for number, (name, lesson) in enumerate(LESSONS.items(), 1)}
+    current, start = session.lesson.name if session.lesson else None, partial(go_to, session, step=0)
     with st.container(gap="xsmall"):
-        current = session.lesson.name if session.lesson else None
-        start = partial(go_to, session, step=0)
-        choose(
-            session,
-            st.selectbox,
-            "lesson",
-            "Lesson",
-            titles,
-            current,
-            start,
-            any_graph=True,
-            placeholder="Take a guided walk",
-        )
-        if session.now.sample == OPENING_SAMPLE and not session.lasting(Newcomer).has_seen_a_lesson:
-            first = partial(start, next(iter(LESSONS)))
-            button(session, "New here? Start lesson 1", first, type="primary", size="small", width="stretch")
+        menu = partial(choose, session, st.selectbox, any_graph=True, placeholder="Take a guided walk")
+        menu("lesson", "Lesson", titles, current, start)
+        _invitation(session, "first-lesson-in-sidebar")
+
+
+def _invitation(session: Session, key: str) -> None:
+    if session.now.sample == OPENING_SAMPLE and not session.lasting(Newcomer).has_seen_a_lesson:
+        first = partial(go_to, session, next(iter(LESSONS)), 0)
+        button(session, "New here? Start lesson 1", first, type="primary", size="small", width="stretch", key=key)
 
 
 def lesson_card(session: Session) -> None:
     if session.lesson is None:
+        _invitation(session, "first-lesson")  # shown on a phone alone, where the sidebar is closed
         return
     name, step = session.lesson[:2]
     title, steps = LESSONS[name]["title"], LESSONS[name]["steps"]

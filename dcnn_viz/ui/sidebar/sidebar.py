@@ -10,12 +10,14 @@ from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.samples import SAMPLES
+from dcnn_viz.saving.links import OPENING_SAMPLE
 from dcnn_viz.ui.files.uploads import import_summary, paste_box, upload_error, uploader
 from dcnn_viz.ui.lessons.lessons import lesson_menu
 from dcnn_viz.ui.sidebar.share_save_export import share_save_export
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.edit.tab import start_empty
+from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import bind, button, choose
 from dcnn_viz.ui.widgets.setting_controls import setting
 from dcnn_viz.ui.widgets.text import Html, fill, join, say
@@ -41,7 +43,7 @@ def sidebar(scene: Scene) -> DeltaGenerator:
     )
     with st.container(gap="xsmall"):
         _describe(session)
-        counts_slot = st.container()
+        counts_slot = st.container(key="counts")
         import_summary(session)
     with st.container(gap=None):
         uploader(session)
@@ -49,6 +51,7 @@ def sidebar(scene: Scene) -> DeltaGenerator:
             paste_box(session)
             button(session, "Draw one", lambda: start_empty(session), type="tertiary", size="small")
         upload_error(session)
+    mount(session, "keeping/recent", "recent", {"is_opening": session.now.sample == OPENING_SAMPLE}, {}, {})
     with st.container(key="normalization-box", gap="xsmall"):
         setting(session, "normalization", st.selectbox, {name: each.title for name, each in OPERATORS.items()})
         operator = OPERATORS[session.settings.normalization]
@@ -75,8 +78,7 @@ def counts(scene: Scene) -> None:
     if not scene.is_empty:
         parts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
         parts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
-    is_edited = graph is not now.origin.graph and len(now.origin.graph.nodes) > 0
-    title = "" if now.sample else graph.title + " (edited)" * is_edited
+    title = "" if now.sample else now.title
     say("{}<p>{}</p>", title, join([fill("<i>{}</i>", part) for part in parts], " · "), style="about")
 
 

@@ -1,113 +1,135 @@
-"""A reload loses no work: it is kept in the visitor's own browser tab. The other half is browser/keeper.js."""
+"""The browser keeps a copy of the work, which outlives the session. The other half is browser/keeping/.
+
+Small parts go with the rerun that made them. The browser fetches a large one, piece by piece, once the visitor rests.
+"""
 
 import base64
-import json
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
-from dcnn_viz.reading.archives import unzip
-from dcnn_viz.reading.choices import Choices
-from dcnn_viz.reading.importer import import_files
-from dcnn_viz.reading.samples import SAMPLES, sample
-from dcnn_viz.reading.sources import Source
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.saving.bundles import refusing_damage
-from dcnn_viz.saving.tables import zip_bytes
-from dcnn_viz.saving.workspace import Part, pack, read_workspace
-from dcnn_viz.ui.state.address import Address, navigate
+from dcnn_viz.saving.workspace import MAX_UNPACKED_BYTES
+from dcnn_viz.ui.state.address import Address, query_of_snapshot
 from dcnn_viz.ui.state.exporting import Exporting
-from dcnn_viz.ui.state.session import Notice, Session
-from dcnn_viz.ui.state.undo import Origin, Snapshot, Upload
+from dcnn_viz.ui.state.returning import SESSIONS, open_recent, receive, resume
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.state.stored import STORED, Record, StoredPart, parts_of, record_of, restored
+from dcnn_viz.ui.state.undo import Snapshot
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
+from dcnn_viz.ui.widgets.jobs import in_turn
+from dcnn_viz.worker.budget import Need
+from dcnn_viz.worker.running import Job
 
-STORAGE_CHARACTERS = 4_800_000  # browsers give a tab about five million
-NOT_WORTH_PACKING = 300_000  # rows
-FILES_KEPT_UP_TO = 3_000_000  # bytes; with them, the import's guesses can still be changed after a reload
-STORED = "The work kept in this browser tab"
+SMALL_BYTES = MEGABYTE // 4
+PIECE_BYTES = 3 * MEGABYTE  # a multiple of three, so that the pieces' base64 joins up
+WORKS_OFFERED = 2  # the one on view, and the one before it, whose last change may not have been stored yet
+PEAK_PER_BYTE, PEAK_PER_PACKED_BYTE = 4, 12
 
 
-def keep(session: Session, is_busy: bool) -> None:
-    parts = _stored_parts(session)
+class Fetch(NamedTuple):
+    part: str
+    piece: int
+    packing: Job[None, bytes]
+
+
+@dataclass
+class Transfers:
+    fetch: Fetch | None = None
+    received: dict[str, bytearray] = field(default_factory=dict)  # by the id of the part
+
+
+def browser_copy(session: Session, is_busy: bool) -> None:
+    """While a job runs, the browser also asks for news."""
+    SESSIONS[session.token] = session
+    fetch, wanted, home = session.told(Transfers).fetch, session.told(Address).wanted, session.home
+    offered = _offered(session)
+    parcels = {
+        part.id: Parcel(part.id, partial(_whole, part))
+        for _, parts in offered
+        for part in parts.values()
+        if part.size <= SMALL_BYTES
+    }
+    is_packing = fetch is not None and not fetch.packing.done
+    if fetch and not is_packing:
+        parcels["piece"] = Parcel(fetch, partial(_piece, fetch))
     data = {
-        "session": session.token,
+        "place": {"home": query_of_snapshot(home), "work": home.origin.token if home.is_own_work else None},
+        "records": [record_of(work, parts) for work, parts in offered],
+        "wanted": wanted and wanted._asdict(),
         "busy": is_busy,
-        "too_large": parts is None,
-        "parts": list(parts or ()),
+        "packing": is_packing,
         "picture_requests": session.lasting(Exporting).picture_requests,
     }
-    parcels = {f"part {name}": Parcel(text, partial(str, text)) for name, text in (parts or {}).items()}
-    handlers = {"restore": partial(_restore, session), "navigate": partial(navigate, session)}
-    mount(session, "keeper", "keeper", data, parcels, handlers, any_graph=True)
+    handlers: dict[str, Callable[..., None]] = {
+        "resume": partial(resume, session),
+        "open": partial(open_recent, session),
+        "fetch": partial(_fetch, session),
+        "piece": partial(_take_piece, session),
+        "restore": partial(_restore, session),
+    }
+    mount(session, "keeping/browser-copy", "browser-copy", data, parcels, handlers, any_graph=True)
 
 
-def _stored_parts(session: Session) -> dict[str, str] | None:
-    """The latest work that no URL could bring back, even if a sample has replaced it. None if it is too large."""
-    now, history = (session.lesson.before, session.lesson.history) if session.lesson else (session.now, session.history)
-    work = next((snapshot for snapshot in [now, *reversed(history.past)] if snapshot.is_own_work), None)
-    if work is None:
-        return {}
-    if sum(map(len, work.workspace.graph.tables)) > NOT_WORTH_PACKING:
-        return None
-    origin, upload = work.origin, work.origin.upload
-    parts = {
-        name: session.memo(f"stored {name}", part.version, partial(_packed, name, part))
-        for name, part in work.workspace.parts().items()
-    }
-    page = {
-        "sample": origin.sample,
-        "is_edited": work.workspace.graph is not origin.graph,
-        "is_open": work is session.now,
-    }
-    parts["page"] = json.dumps(page | {"choices": upload and asdict(upload.choices)})
-    room = STORAGE_CHARACTERS - sum(map(len, parts.values()))
-    if upload and sum(len(file.data) for file in upload.files) <= FILES_KEPT_UP_TO:
-        files = session.memo("stored files", origin, lambda: _as_text(zip_bytes(dict(upload.files))))
-        parts |= {"files": files} if len(files) <= room else {}
-    return parts if room >= 0 else None
+def _offered(session: Session) -> list[tuple[Snapshot, dict[str, StoredPart]]]:
+    """A lesson trains again by itself, so its run alone is not worth keeping."""
+    is_lesson = session.lesson is not None and session.now.sample is not None
+    works = (each for each in islice(session.pieces_of_work(), is_lesson, None) if each.is_own_work)
+    return [(work, parts_of(work)) for work in islice(works, WORKS_OFFERED) if len(work.workspace.graph.nodes)]
 
 
 def _as_text(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _packed(name: str, part: Part) -> str:
-    return _as_text(pack({name: part.bundle()}))
+def _whole(part: StoredPart) -> str:
+    return _as_text(part.pack())
 
 
-def _read(parts: dict[str, str]) -> tuple[Snapshot, bool]:
-    """The stored work, and whether it was on the page."""
-    with refusing_damage(STORED, "Open a saved workspace, or start again."):
-        page = json.loads(parts.pop("page"))
-        sources = {name: Source(STORED, base64.b64decode(text)) for name, text in parts.items()}
-        zipped = sources.pop("files", None)
-        workspace = read_workspace(*sources.values())
-        name = page["sample"] if page["sample"] in SAMPLES else None
-        first, upload = sample(name) if name else workspace.graph, None
-        if zipped:
-            files = tuple(Source(*file) for file in unzip(zipped).items())
-            choices = Choices(**{key: tuple(v) if isinstance(v, list) else v for key, v in page["choices"].items()})  # type: ignore[arg-type]
-            upload = Upload(files, choices, import_files(files, choices))
-            first = upload.imported.graph
-        origin = Origin(first if page["is_edited"] else workspace.graph, name, upload)
-        return Snapshot(origin, workspace), bool(page["is_open"])
+def _piece(fetch: Fetch) -> dict[str, Any]:
+    """It has no text if the part could not be packed."""
+    data, start = fetch.packing.result, fetch.piece * PIECE_BYTES
+    text = data and _as_text(data[start : start + PIECE_BYTES])
+    return {"part": fetch.part, "number": fetch.piece, "text": text, "is_last": len(data or b"") <= start + PIECE_BYTES}
 
 
-def _restore(session: Session, parts: dict[str, str]) -> None:
-    """Reopen the stored work, or leave it one undo away if the URL asks for something else."""
-    stored, was_open = _read(parts)
-    if session.lesson:
-        session.lesson = session.lesson._replace(before=stored)
+def _fetch(session: Session, part: str | None, piece: int = 0) -> None:
+    """A part is packed beside the page, which stays alive meanwhile. None ends the transfer."""
+    transfers = session.told(Transfers)
+    if transfers.fetch and transfers.fetch.part == part:
+        transfers.fetch = transfers.fetch._replace(piece=piece)
         return
-    if was_open and session.lasting(Address).opened is session.now:
-        session.show(stored)
-    elif was_open and stored.sample is not None and stored.sample == session.now.sample:
-        session.change(run=session.run or stored.workspace.run)
-    else:
-        session.history.past.insert(0, stored)
-        if was_open and session.notice is None:
-            way_back = {"Go back to it": partial(_return_to, session, stored)}
-            session.notice = Notice("Your earlier work in this tab is still here.", "info", way_back)
+    if transfers.fetch:
+        transfers.fetch.packing.cancel()
+    found = next((each for _, parts in _offered(session) for each in parts.values() if each.id == part), None)
+    transfers.fetch = found and Fetch(found.id, piece, Job(partial(_pack, found)))
 
 
-def _return_to(session: Session, stored: Snapshot) -> None:
-    session.history.record(session.now)
-    session.show(stored)
+def _pack(part: StoredPart, job: Job[None, bytes]) -> bytes:
+    with job.turn(Need(PEAK_PER_BYTE * part.size, "Keeping a copy")):
+        return part.pack()
+
+
+def _take_piece(session: Session, part: str, is_first: bool, text: str) -> None:
+    received = session.told(Transfers).received
+    if sum(map(len, received.values())) <= MAX_UNPACKED_BYTES:
+        with refusing_damage(STORED, "Open a saved workspace, or start again."):
+            received[part] = bytearray() if is_first else received[part]
+            received[part] += base64.b64decode(text)
+
+
+def _restore(session: Session, record: Record | None) -> None:
+    """None if the browser does not have what was wanted. The pieces of its parts have come before."""
+    transfers, address = session.told(Transfers), session.told(Address)
+    packed = {id: bytes(transfers.received.pop(id)) for id in list(transfers.received)}
+    need = Need(PEAK_PER_PACKED_BYTE * sum(map(len, packed.values())), "Opening the work kept in this browser")
+    try:
+        with in_turn(need):
+            receive(session, record and restored(record, packed))
+    except GraphError:
+        address.wanted = None
+        raise

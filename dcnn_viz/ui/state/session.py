@@ -1,8 +1,10 @@
 """All that one visitor has, and the changes that the page can make to it. Nothing here draws."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from threading import RLock
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 from uuid import uuid4
 
@@ -14,7 +16,7 @@ from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.orders import Work
-from dcnn_viz.ui.state.undo import History, Origin, Snapshot, Upload
+from dcnn_viz.ui.state.undo import Origin, Snapshot, UndoSteps, Upload
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -26,28 +28,43 @@ class Notice(NamedTuple):
     buttons: Mapping[str, Callable[[], None]] = {}
 
 
+class Aside(NamedTuple):
+    """What a lesson puts aside, and leaving it gives back. Its jobs go on meanwhile."""
+
+    now: Snapshot
+    undo_steps: UndoSteps
+    work: Work
+    passing: dict[type, Any]
+
+
 class LessonPlace(NamedTuple):
     name: str
     step: int
-    before: Snapshot  # what leaving the lesson returns to
-    history: History  # and its undo steps
+    aside: Aside
 
 
 @dataclass(eq=False)
 class Session:
     now: Snapshot
-    history: History = field(default_factory=History)
+    undo_steps: UndoSteps = field(default_factory=UndoSteps)
     work: Work = field(default_factory=Work)
     notice: Notice | None = None
     lesson: LessonPlace | None = None
     choices: dict[str, Any] = field(default_factory=dict)  # passing choices of a tab, forgotten with the graph
-    token: str = field(default_factory=lambda: uuid4().hex)
+    token: str = field(default_factory=lambda: uuid4().hex)  # a secret: whoever shows it takes the session over
     actions: deque[Callable[[], None]] = field(default_factory=deque)  # asked for, and not yet carried out
     page: dict[Hashable, Any] = field(default_factory=dict)  # what widgets and components were last told
+    lock: RLock = field(default_factory=RLock)  # held by a rerun, since the next may start before it has stopped
+    has_ended: bool = False
     _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
     _passing: dict[type, Any] = field(default_factory=dict)
     _lasting: dict[type, Any] = field(default_factory=dict)
+    _told: dict[type, Any] = field(default_factory=dict)
     _results: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = field(default_factory=dict)
+
+    @property
+    def history(self) -> UndoSteps:
+        return self.undo_steps
 
     @property
     def workspace(self) -> Workspace:
@@ -69,6 +86,20 @@ class Session:
     def run(self) -> Run | None:
         return self.workspace.run
 
+    @property
+    def home(self) -> Snapshot:
+        """What is on view, or will be once the lesson is left."""
+        return self.lesson.aside.now if self.lesson else self.now
+
+    def pieces_of_work(self) -> Iterator[Snapshot]:
+        """The latest state of each graph that undo and redo can reach, from the one on view outwards."""
+        seen: set[str] = set()
+        for held in (self, self.lesson.aside) if self.lesson else (self,):
+            for snapshot in chain([held.now], reversed(held.undo_steps.future), reversed(held.undo_steps.past)):
+                if snapshot.origin.token not in seen:
+                    seen.add(snapshot.origin.token)
+                    yield snapshot
+
     def memo(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         """Each slot keeps its last value only, so a visitor's cache cannot grow."""
         if slot not in self._memo or self._memo[slot][0] != key:
@@ -81,8 +112,12 @@ class Session:
         return self._passing.get(kind) or self._passing.setdefault(kind, kind())
 
     def lasting(self, kind: type[T]) -> T:
-        """The same for what outlives the graph, such as what the browser was last told."""
+        """The same for what outlives the graph."""
         return self._lasting.get(kind) or self._lasting.setdefault(kind, kind())
+
+    def told(self, kind: type[T]) -> T:
+        """The same for what the browser was last told, which alone does not outlive a reload."""
+        return self._told.get(kind) or self._told.setdefault(kind, kind())
 
     def cached(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Each module-level function keeps its last result only, so a visitor's cache cannot grow.
@@ -117,7 +152,7 @@ class Session:
 
     def edit(self, graph: Graph) -> None:
         """Classes that the edit adds take new colours, and the others keep theirs."""
-        self.history.record(self.now)
+        self.undo_steps.record(self.now)
         known = [name for table in (*self.graph.tables, *graph.tables) for name in table.classes]
         if any(old.classes != new.classes for old, new in zip(self.graph.tables, graph.tables, strict=True)):
             self.look(class_order=tuple(dict.fromkeys([*self.view.class_order, *known])))
@@ -125,13 +160,18 @@ class Session:
         self.notice = None
 
     def load(self, workspace: Workspace, sample: str | None = None, upload: Upload | None = None) -> None:
+        """Start a new piece of work."""
+        self.open(Snapshot(Origin(workspace.graph, sample, upload), workspace))
+
+    def open(self, snapshot: Snapshot) -> None:
         self.leave_lesson()
-        self.history.record(self.now)
-        self.show(Snapshot(Origin(workspace.graph, sample, upload), workspace))
+        if snapshot is not self.now:
+            self.undo_steps.record(self.now)
+            self.show(snapshot)
 
     def read_again(self, workspace: Workspace, upload: Upload) -> None:
         """The same piece of work from other files or choices, so its jobs and choices stay."""
-        self.history.record(self.now)
+        self.undo_steps.record(self.now)
         self.show(Snapshot(Origin(workspace.graph, None, upload, self.now.origin.token), workspace))
 
     def load_sample(self, name: str) -> None:
@@ -139,15 +179,25 @@ class Session:
         self.load(replace(opening, view=replace(opening.view, tab=self.view.tab)), name)
 
     def undo(self) -> None:
-        self.show(self.history.undo(self.now))
+        self.show(self.undo_steps.undo(self.now))
 
     def redo(self) -> None:
-        self.show(self.history.redo(self.now))
+        self.show(self.undo_steps.redo(self.now))
+
+    def enter_lesson(self, name: str, step: int, snapshot: Snapshot) -> None:
+        if self.lesson:
+            aside = self.lesson.aside
+        else:
+            aside = Aside(self.now, self.undo_steps, self.work, self._passing)
+            self.work, self._passing = Work(), {}
+        self.lesson, self.undo_steps = LessonPlace(name, step, aside), UndoSteps()
+        self.show(snapshot)
 
     def leave_lesson(self) -> None:
         if lesson := self.lesson:
-            self.lesson, self.history = None, lesson.history
-            self.show(lesson.before)
+            self.lesson = None
+            self.show(lesson.aside.now)
+            _, self.undo_steps, self.work, self._passing = lesson.aside
 
     def show(self, snapshot: Snapshot) -> None:
         if snapshot.origin.token != self.now.origin.token:
@@ -165,14 +215,23 @@ class Session:
 
     def stop_jobs(self) -> None:
         self.work.cancel_all()
+        if self.lesson:
+            self.lesson.aside.work.cancel_all()
 
-    @property
-    def has_ended(self) -> bool:
-        return not vars(self)
+    def take_over(self, old: "Session") -> None:
+        """Go on where the same tab's earlier session was, with its jobs."""
+        self.stop_jobs()
+        with old.lock:
+            self.now, self.undo_steps, self.work, self.lesson = old.now, old.undo_steps, old.work, old.lesson
+            self._passing, self._lasting, self._results = old._passing, old._lasting, old._results
+            old.work, old.lesson = Work(), None
+            old.end()
 
     def end(self) -> None:
         """Let go of everything. The tab can no longer come back to this session."""
-        vars(self).clear()
+        self.stop_jobs()
+        nothing = Workspace(Graph.empty())
+        vars(self).update(vars(Session(Snapshot(Origin(nothing.graph), nothing), lock=self.lock, has_ended=True)))
 
 
 def _is_same(one: object, other: object) -> bool:

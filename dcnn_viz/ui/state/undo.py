@@ -1,24 +1,46 @@
 """Undo and redo: lists of immutable snapshots, bounded by the bytes that they hold."""
 
-from dataclasses import dataclass, field
+import io
+import json
+import secrets
+import zipfile
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
-from uuid import uuid4
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.reading.choices import Choices
-from dcnn_viz.reading.importer import Imported
+from dcnn_viz.reading.importer import Imported, import_files
 from dcnn_viz.reading.sources import Source
+from dcnn_viz.saving.tables import zip_bytes
 from dcnn_viz.saving.workspace import Workspace
 
-HISTORY_BYTES = 64 * MEGABYTE
+UNDO_BYTES = 64 * MEGABYTE
 BYTES_OF_A_STEP = 20_000  # the objects around the arrays, which bound the steps of a tiny graph
+
+
+def new_token() -> str:
+    return secrets.token_hex(5)
 
 
 class Upload(NamedTuple):
     files: tuple[Source, ...]
     choices: Choices  # only those that the visitor made
     imported: Imported
+
+    @property
+    def nbytes(self) -> int:
+        return sum(len(file.data) for file in self.files)
+
+    def to_bytes(self) -> bytes:
+        return zip_bytes({"choices": json.dumps(asdict(self.choices)).encode()} | {f.name: f.data for f in self.files})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Upload":
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            made, *files = (Source(each.filename, archive.read(each)) for each in archive.infolist())
+        choices = Choices(**{k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(made.data).items()})  # type: ignore[arg-type]
+        return cls(tuple(files), choices, import_files(files, choices))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +50,7 @@ class Origin:
     graph: Graph
     sample: str | None = None
     upload: Upload | None = None
-    token: str = field(default_factory=lambda: uuid4().hex)
+    token: str = field(default_factory=new_token)  # names the piece of work, in the URL and in the browser
 
 
 class Snapshot(NamedTuple):
@@ -36,9 +58,17 @@ class Snapshot(NamedTuple):
     workspace: Workspace
 
     @property
+    def is_edited(self) -> bool:
+        return self.workspace.graph is not self.origin.graph
+
+    @property
+    def title(self) -> str:
+        return self.workspace.graph.title + " (edited)" * (self.is_edited and len(self.origin.graph.nodes) > 0)
+
+    @property
     def sample(self) -> str | None:
         """The sample's name, until it is edited."""
-        return self.origin.sample if self.workspace.graph is self.origin.graph else None
+        return None if self.is_edited else self.origin.sample
 
     @property
     def is_own_work(self) -> bool:
@@ -47,7 +77,7 @@ class Snapshot(NamedTuple):
 
 
 @dataclass
-class History:
+class UndoSteps:
     past: list[Snapshot] = field(default_factory=list)
     future: list[Snapshot] = field(default_factory=list)
 
@@ -61,7 +91,7 @@ class History:
             sizes = _sizes(snapshot, counted)
             total += BYTES_OF_A_STEP + sum(sizes.values())
             counted |= sizes.keys()
-            if kept and total > HISTORY_BYTES:
+            if kept and total > UNDO_BYTES:
                 del self.past[:-kept]
                 return
 

@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import streamlit as st
 
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.component import component
-
-_parcel_numbers = count()
 
 
 class Parcel(NamedTuple):
@@ -61,7 +59,7 @@ def mount(
 
     An event names the graph that it was made on, and is dropped if another has taken its place, unless `any_graph`.
     """
-    channel = session.lasting(Channels).by_key[key]
+    channel = session.told(Channels).by_key[key]
 
     def take(number: int, type: str, graph: str, **fields: Any) -> None:
         if number <= channel.confirmed:
@@ -75,15 +73,15 @@ def mount(
     def receive() -> None:
         session.actions.extend(partial(take, **event) for event in st.session_state[key].get("events") or ())
 
-    wrapped = {name: _wrapped(session, parcel, channel.sent.get(name)) for name, parcel in parcels.items()}
+    wrapped = {name: _wrapped(parcel, channel.sent.get(name)) for name, parcel in parcels.items()}
     # An unedited sample goes by its name, which still holds after the server has restarted.
     graph = session.now.sample or session.now.origin.token
-    envelope = {"module": module, "key": key, "graph": graph, "confirmed": channel.confirmed, "parcels": wrapped}
-    component()(key=key, data={**data, **envelope}, on_events_change=receive)
+    envelope = {"module": module, "key": key, "session": session.token, "graph": graph, "confirmed": channel.confirmed}
+    component()(key=key, data={**data, **envelope, "parcels": wrapped}, on_events_change=receive)
     channel.sent = {name: Sent(parcel.version, wrapped[name]["id"]) for name, parcel in parcels.items()}
 
 
-def _wrapped(session: Session, parcel: Parcel, sent: Sent | None) -> dict[str, Any]:
+def _wrapped(parcel: Parcel, sent: Sent | None) -> dict[str, Any]:
     if sent and sent.version == parcel.version:
         return {"id": sent.id}
-    return {"id": f"{session.token}-{next(_parcel_numbers)}", "body": parcel.build()}
+    return {"id": uuid4().hex, "body": parcel.build()}

@@ -46,7 +46,7 @@ def bind(
     When something else changes the value or the graph, the key changes too, so a late message from the old widget is
     lost on it. A widget that suits `any_graph` outlives the graph, and one that acts `once` is renewed after a change.
     """
-    bindings, graph = session.lasting(Bindings), None if any_graph else session.now.origin.token
+    bindings, graph = session.told(Bindings), None if any_graph else session.now.origin.token
     old = bindings.by_name.get(name)
     key = old.key if old and (old.value, old.graph) == (value, graph) else f"{name}-{next(bindings.numbers)}"
     bindings.by_name[name] = Binding(key, value, on_change, graph, once)
@@ -64,13 +64,13 @@ def into(update: Callable[..., object], name: str) -> Callable[[Any], None]:
 
 def is_shown(session: Session, name: str) -> bool:
     """Whether a bound widget still has its state, which Streamlit drops once it is off the page."""
-    binding = session.lasting(Bindings).by_name.get(name)
+    binding = session.told(Bindings).by_name.get(name)
     return binding is not None and binding.key in st.session_state
 
 
 def apply_changes(session: Session) -> None:
     """Widgets first, so that a button acts on the values that were typed before it was pressed."""
-    bindings = session.lasting(Bindings).by_name
+    bindings = session.told(Bindings).by_name
     for name, binding in list(bindings.items()):
         if binding.key not in st.session_state or binding.graph not in (None, session.now.origin.token):
             bindings[name] = binding._replace(on_change=None)  # which may hold a whole graph

@@ -13,7 +13,7 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui import hosting
 from dcnn_viz.ui.files.opening import open_files
 from dcnn_viz.ui.lessons.lessons import go_to
-from dcnn_viz.ui.state import undo as history
+from dcnn_viz.ui.state import undo
 from dcnn_viz.ui.state.address import session_from_url
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.edit.gestures import edit, gesture_handlers
@@ -77,12 +77,12 @@ def test_the_tables_edit_the_graph():
 
 
 def test_history_is_bounded_by_bytes(monkeypatch):
-    monkeypatch.setattr(history, "HISTORY_BYTES", 1_000_000)
+    monkeypatch.setattr(undo, "UNDO_BYTES", 1_000_000)
     session = session_from_url({})
     graphs = [random_graph(seed, 2000, 4000) for seed in range(20)]
     for graph in graphs:
         session.load(Workspace(graph))
-    assert 1 < len(session.history.past) < 10
+    assert 1 < len(session.undo_steps.past) < 10
     session.undo()
     assert session.graph is graphs[-2]
 
@@ -148,10 +148,10 @@ def test_removing_the_selected_node_leaves_its_graph_of_a_collection_open():
 def test_a_tab_that_stays_away_gives_up_its_graph():
     session = session_from_url({})
     session.load(Workspace(random_graph(0)))
-    graph, before = weakref.ref(session.graph), time.monotonic() - 1
+    graph, before = weakref.ref(session.graph), time.monotonic()
     hosting._on_disconnect(session)
-    hosting._end_sessions(gone_before=before)
+    hosting._sweep(before + 30, reconnect_within=60)
     assert session.graph is graph()
-    hosting._end_sessions(gone_before=time.monotonic() + 1)
+    hosting._sweep(before + 90, reconnect_within=60)
     gc.collect()
     assert graph() is None

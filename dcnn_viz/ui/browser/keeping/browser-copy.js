@@ -1,0 +1,160 @@
+// Keeps the browser's copy in step with the session, and brings it to a new one. See ui/state/browser_copy.py.
+
+import { mountable } from "../channel.js";
+import * as store from "./store.js";
+import { tab } from "./tab.js";
+
+const POLL_EVERY = 350;
+const REST_BEFORE_FETCHING = 400;
+const PIECE = 4 * 2 ** 20; // characters of base64
+
+class Outdated extends Error {}
+
+// There is one for the tab, however often its component is mounted. It tells of a "change" to what is stored.
+class Copy extends EventTarget {
+  state = "kept"; // or "keeping" while a large part comes, or "failed"
+  #written = new Map(); // each record as it was last stored, by its token
+  #blobs = new Map(); // parts that have come and are not stored yet
+  #others = new BroadcastChannel("dcnn-viz");
+
+  constructor() {
+    super();
+    this.#others.onmessage = () => this.dispatchEvent(new Event("change"));
+    addEventListener("beforeunload", (event) => this.state !== "kept" && event.preventDefault());
+    setInterval(() => (this.data?.busy || this.data?.packing) && !this.channel.pending.length && this.channel.send("poll"), POLL_EVERY);
+  }
+
+  update(data, channel) {
+    const before = this.data;
+    Object.assign(this, { data, channel });
+    if (!before) this.#run();
+    else if (data.session !== before.session) channel.pending = [];
+    else if (data.session === tab.left?.earlier) {
+      if (data.picture_requests > before.picture_requests) document.dispatchEvent(new Event("dv-save-picture"));
+      this.#notePlace();
+    }
+    this.onUpdate?.();
+  }
+
+  open({ token, tab: owner }) {
+    this.channel.send("open", { token, tab: owner === tab.id ? null : owner });
+  }
+
+  // Work that is still open is stored again only when its graph or run changes.
+  async forget(records) {
+    tab.forgotten.push(...records.map(store.contentOf));
+    await store.remove(records.map(store.contentOf));
+    this.#tell(this.state);
+  }
+
+  async #run() {
+    for (;;) {
+      const { data } = this;
+      try {
+        if (data.session !== this.session) await this.#resume();
+        await this.#storeAll();
+        if (this.data.wanted) await this.#restore(this.data.wanted);
+        this.#notePlace();
+      } catch (error) {
+        if (!(error instanceof Outdated)) throw error;
+      }
+      await this.#until(() => this.data !== data).catch(() => {});
+    }
+  }
+
+  #notePlace() {
+    tab.left = { earlier: this.data.session, ...this.data.place, was_busy: this.data.busy };
+  }
+
+  async #until(isDone) {
+    const { session } = this.data;
+    while (!isDone()) {
+      await new Promise((resolve) => (this.onUpdate = resolve));
+      if (this.data.session !== session) throw new Outdated();
+    }
+  }
+
+  #ask(type, details) {
+    const event = this.channel.send(type, details);
+    return this.#until(() => this.data.confirmed >= event.number);
+  }
+
+  async #resume() {
+    this.session = this.data.session;
+    if (tab.left) await this.#ask("resume", tab.left);
+  }
+
+  async #restore(wanted) {
+    const { record, blobs } = await store.get(wanted.token, wanted.tab ?? tab.id).catch(() => ({ blobs: [] }));
+    let unsent = 0;
+    for (const [part, blob] of blobs) {
+      for (let start = 0; start < blob.size; start += PIECE) {
+        const piece = { part, is_first: start === 0, text: await blob.slice(start, start + PIECE).text() };
+        unsent += piece.text.length;
+        if (unsent < PIECE) this.channel.send("piece", piece);
+        else unsent = (await this.#ask("piece", piece)) ?? 0;
+      }
+    }
+    await this.#ask("restore", { record: record ?? null });
+  }
+
+  async #storeAll() {
+    const isDue = (record) => this.#written.get(record.token) !== JSON.stringify(record) && !tab.forgotten.includes(store.contentOf(record));
+    const due = this.data.records.filter(isDue).reverse();
+    if (!due.length && this.state !== "keeping") return;
+    let state = "kept";
+    for (const record of due) {
+      try {
+        await this.#store(record);
+      } catch (error) {
+        if (error instanceof Outdated) throw error;
+        state = "failed"; // storage is full or forbidden
+      }
+      this.#written.set(record.token, JSON.stringify(record));
+    }
+    this.#blobs.clear();
+    if (this.data.piece || this.data.packing) this.channel.send("fetch", { part: null });
+    this.#tell(state);
+  }
+
+  async #store(record) {
+    for (const id of store.partsOf(record)) if (id in this.data) this.#blobs.set(id, new Blob([this.data[id]]));
+    for (let missing; (missing = await store.put({ ...record, tab: tab.id }, this.#blobs)).length; ) {
+      this.#tell("keeping");
+      await new Promise((resolve) => setTimeout(resolve, REST_BEFORE_FETCHING));
+      for (const id of missing) this.#blobs.set(id, await this.#fetch(id));
+    }
+  }
+
+  async #fetch(part) {
+    const isOffered = () => this.data.records.some((record) => store.partsOf(record).includes(part));
+    const texts = [];
+    for (let piece; !piece?.is_last; texts.push(new Blob([piece.text]))) {
+      const hasCome = () => this.data.piece?.part === part && this.data.piece.number === texts.length;
+      if (isOffered()) this.channel.send("fetch", { part, piece: texts.length });
+      await this.#until(() => hasCome() || !isOffered());
+      if (!hasCome()) throw new Outdated();
+      piece = this.data.piece;
+      if (!piece.text) throw new Error("The server has no memory to pack it.");
+    }
+    return new Blob(texts);
+  }
+
+  #tell(state) {
+    this.state = state;
+    this.dispatchEvent(new Event("change"));
+    this.#others.postMessage(null);
+  }
+}
+
+export const copy = new Copy();
+
+export default mountable(
+  class {
+    constructor(parent, channel) {
+      this.update = (data) => copy.update(data, channel);
+    }
+
+    close() {}
+  },
+);
