@@ -4,6 +4,7 @@ import io
 import runpy
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -17,6 +18,7 @@ from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.paints import label_paint
+from dcnn_viz.learning.progress import finish
 from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
@@ -115,20 +117,29 @@ def test_no_exported_cell_runs_as_a_formula():
     assert [float(row["dcnn_p_b"]) for row in rows] == pytest.approx(run.probabilities[:, 1])
 
 
-@pytest.mark.parametrize(("case", "sample"), [("directed", None), ("painted", None), ("edges", "relations")])
-def test_the_script_gives_the_pages_predictions(case, sample, tmp_path):
-    asked = RUNS[case]()
-    job = training(asked.graph, asked.settings, asked.split)
-    with pytest.raises(StopIteration) as finished:
-        while True:
-            next(job)
-    run = finished.value.value
+def run_by_script(run, sample, folder):
     data = script.script(run, sample)
     if script.script_is_alone(run, sample):
-        (tmp_path / "reproduce.py").write_bytes(data)
+        (folder / "reproduce.py").write_bytes(data)
     else:
-        zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path)
-    pd.testing.assert_frame_equal(runpy.run_path(str(tmp_path / "reproduce.py"))["run"].predictions, run.predictions)
+        zipfile.ZipFile(io.BytesIO(data)).extractall(folder)
+    return runpy.run_path(str(folder / "reproduce.py"))["run"]
+
+
+@pytest.mark.parametrize(
+    ("case", "sample"), [("directed", None), ("painted", None), ("edges", "relations"), ("featureless", "karate")]
+)
+def test_the_script_gives_the_pages_predictions(case, sample, tmp_path):
+    asked = RUNS[case]()
+    run = finish(training(asked.graph, asked.settings, asked.carried_split(asked.graph, asked.settings)))
+    assert f"structure={run.task.structure!r}" in script.script_text(run, sample)
+    pd.testing.assert_frame_equal(run_by_script(run, sample, tmp_path).predictions, run.predictions)
+
+
+def test_the_script_of_a_migrated_run_loads_it(tmp_path):
+    run = dv.open_workspace(Path(__file__).with_name("format-1") / "workspace.dcnn").run
+    assert "dv.train" not in script.script_text(run, "karate")
+    pd.testing.assert_frame_equal(run_by_script(run, "karate", tmp_path).predictions, run.predictions)
 
 
 def test_the_web_page_is_self_contained_and_names_stay_text():
