@@ -20,6 +20,7 @@ Rows = Sequence[int] | np.ndarray
 
 TABLE_OF_TASK = {"node": "nodes", "edge": "edges", "graph": "members"}
 LARGEST_NUMBER = 1e30
+STEP = 0.7  # the room that a new node wants, in units of the layout
 
 
 def first_free_number(graph: Graph) -> int:
@@ -34,11 +35,12 @@ def add_node(graph: Graph, node_id: str, position: Sequence[float] | None = None
     nodes = replace(graph.nodes, **_with_typical_row(graph.nodes, _unused_id(graph, node_id)))
     neighbour = None if beside is None else graph.row_of(beside)
     positions, membership = graph.positions, graph.membership
-    if positions is not None:
-        spot = position or free_spot(positions, None if neighbour is None else positions[neighbour])
-        positions = np.vstack([positions, spot])
     if membership is not None:
         membership = np.append(membership, membership[neighbour or 0] if len(membership) else 0)
+    if positions is not None:
+        around = positions if membership is None else positions[membership[:-1] == membership[-1]]
+        spot = position or free_spot(around, None if neighbour is None else positions[neighbour])
+        positions = np.vstack([positions, spot])
     edges = replace(graph.edges, node_count=len(nodes))
     return replace(graph, nodes=nodes, edges=edges, positions=positions, membership=membership)
 
@@ -73,11 +75,10 @@ def move_node(graph: Graph, node_id: str, position: Sequence[float]) -> Graph:
     return replace(graph, positions=positions)
 
 
-def add_edge(graph: Graph, source: str, target: str) -> Graph:
-    """The edge has weight 1. An end that does not exist yet is added."""
-    graph = _with_ends(graph, source, target)
-    if len(edge_rows(graph, source, target)):
-        raise GraphError(f'"{source}" and "{target}" are linked already. Change the weight of that edge instead.')
+def add_edge(graph: Graph, source: str, target: str, beside: str | None = None) -> Graph:
+    """The edge has weight 1. An end that does not exist yet is added beside the other, or else beside `beside`."""
+    graph = _with_ends(graph, source, target, beside)
+    _require_unlinked(graph, source, target)
     edges = graph.edges
     grown = _with_typical_row(edges, len(edges))
     if edges.weight is not None:
@@ -88,7 +89,9 @@ def add_edge(graph: Graph, source: str, target: str) -> Graph:
 
 
 def reconnect_edge(graph: Graph, row: int, source: str, target: str) -> Graph:
-    graph = _with_ends(graph, source, target)
+    graph = _with_ends(graph, source, target, graph.nodes.frame.index[graph.edges.ends[row, 0]])
+    if row not in edge_rows(graph, source, target):
+        _require_unlinked(graph, source, target)
     ends = graph.edges.ends.copy()
     ends[row] = graph.row_of(source), graph.row_of(target)
     return replace(graph, edges=replace(graph.edges, ends=ends))
@@ -130,7 +133,9 @@ def row_weights(graph: Graph) -> np.ndarray:
 
 def set_edge_weight(graph: Graph, source: str, target: str, weight: object) -> Graph:
     """Set one entry of A: the first of its rows takes the whole weight."""
-    first, *others = edge_rows(graph, source, target)
+    if not len(rows := edge_rows(graph, source, target)):
+        raise GraphError(f'"{source}" and "{target}" are not linked.')
+    first, *others = rows
     return set_weights(graph, [*others, first], [*[0] * len(others), weight])
 
 
@@ -191,22 +196,33 @@ def remove_feature(graph: Graph, name: str) -> Graph:
 
 
 def free_spot(positions: np.ndarray, near: np.ndarray | None = None) -> np.ndarray:
-    """An empty place inside the picture, or one step from `near`, for a node that was added without a pointer."""
+    """An empty place close to `near`, for a node that was added without a pointer.
+
+    It lies within the box of the other nodes, which is on view.
+    """
     placed = positions[np.isfinite(positions[:, 0])]
     if len(placed) == 0:
         return np.zeros(2)
-    if near is None or not np.isfinite(near).all():
-        spots = np.random.default_rng(0).uniform(placed.min(axis=0) - 0.3, placed.max(axis=0) + 0.3, (64, 2))
-    else:
-        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-        spots = near + 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
-    return spots[np.linalg.norm(spots[:, None] - placed, axis=2).min(axis=1).argmax()]
+    low, high = placed.min(axis=0), placed.max(axis=0)
+    widening = np.maximum(0, STEP - (high - low) / 2)  # nodes in a line have no box
+    near = (low + high) / 2 if near is None or not np.isfinite(near).all() else near
+    random = np.random.default_rng(len(placed))
+    spots = np.vstack([random.uniform(low - widening, high + widening, (48, 2)), random.normal(near, STEP, (48, 2))])
+    spots = spots.clip(low - widening, high + widening)
+    room = np.array([np.hypot(*(placed - spot).T).min() for spot in spots]).clip(max=STEP)
+    return spots[(room - 0.1 * np.hypot(*(spots - near).T)).argmax()]
 
 
-def _with_ends(graph: Graph, source: str, target: str) -> Graph:
+def _require_unlinked(graph: Graph, source: str, target: str) -> None:
+    if len(edge_rows(graph, source, target)):
+        source, target = (graph.nodes.display_names[graph.row_of(end)] for end in (source, target))
+        raise GraphError(f'"{source}" and "{target}" are linked already. Change the weight of that edge instead.')
+
+
+def _with_ends(graph: Graph, source: str, target: str, beside: str | None) -> Graph:
     for end, other in ((source, target), (target, source)):
         if end not in graph.nodes.frame.index:
-            graph = add_node(graph, end, beside=other if other in graph.nodes.frame.index else None)
+            graph = add_node(graph, end, beside=other if other in graph.nodes.frame.index else beside)
     if graph.membership is not None and len({graph.membership[graph.row_of(end)] for end in (source, target)}) > 1:
         raise GraphError(f'"{source}" and "{target}" are in different graphs. Link nodes of one graph.')
     return graph

@@ -61,7 +61,7 @@ def test_positions_do_not_make_a_run_stale_but_edits_do():
         editing.set_label(graph, "node", [0], "b"),
         editing.set_directed(graph, True),
         editing.rename_node(graph, "n0", "m"),
-        editing.reconnect_edge(graph, 0, "n0", "n0"),
+        editing.reconnect_edge(graph, 0, "n0", "new"),
     ]
     assert len({each.fingerprint for each in [graph, *edits]}) == 6
 
