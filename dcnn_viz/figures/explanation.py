@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dcnn_viz.figures.basics import Figure, bars
+from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.explanation import Explanation
 
 SHOWN = 6
@@ -11,6 +12,10 @@ SHOWN = 6
 
 def by_hop(why: Explanation) -> Figure:
     return bars([*(f"hop {hop}" for hop in why.by_hop.index), "bias"], np.append(why.by_hop, why.baseline))
+
+
+def by_feature(why: Explanation) -> Figure:
+    return largest(by_topic(why.by_feature))
 
 
 def largest(terms: pd.Series) -> Figure:

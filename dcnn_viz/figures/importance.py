@@ -8,7 +8,8 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.tasks import position_of
 from dcnn_viz.core.wording import quoted
 from dcnn_viz.figures.basics import Figure, bars, literal
-from dcnn_viz.figures.colours import AGAINST, FOR
+from dcnn_viz.figures.colours import AGAINST, FOR, NEUTRAL
+from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.importance import Importance
 
 FEATURES_SHOWN = 14
@@ -18,7 +19,7 @@ def importance_bars(importance: Importance, by: str, for_class: str | None, colo
     """One class's bars, coloured by the way that each feature speaks, or the mean of all, stacked by class."""
     if by not in ("feature", "hop"):
         raise GraphError(f'by must be "feature" or "hop", not {quoted(by)}.')
-    table = importance.by_feature if by == "feature" else importance.by_hop.rename("hop {}".format)
+    table = by_topic(importance.by_feature) if by == "feature" else importance.by_hop.rename("hop {}".format)
     if for_class is not None:
         table = table.iloc[:, [position_of(for_class, table.columns, "class")]]
     if by == "feature":
@@ -31,8 +32,8 @@ def importance_bars(importance: Importance, by: str, for_class: str | None, colo
         for (name, parts), text in zip(table.items(), literal(table.columns), strict=True)
     ]
     if for_class is not None and by == "feature":
-        ways = importance.direction.loc[table.index, table.columns[0]]
-        figure["data"][0]["marker"] = {"color": [FOR if way > 0 else AGAINST for way in ways]}
+        ways = importance.direction[table.columns[0]].map({1: FOR, -1: AGAINST})
+        figure["data"][0]["marker"] = {"color": [ways.get(name, NEUTRAL) for name in table.index]}
     figure["layout"]["barmode"] = "relative"
     figure["layout"]["xaxis"]["tickformat"] = ".1~%"
     return figure

@@ -14,6 +14,7 @@ from scipy import special
 from dcnn_viz.core.wording import counted
 from dcnn_viz.drawing.rings import rings
 from dcnn_viz.learning.findings.sentence import called
+from dcnn_viz.learning.findings.topics import topics
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results.explanation import Explanation
 from dcnn_viz.learning.results.run import Run
@@ -28,7 +29,8 @@ def network_picture(
 ) -> dict[str, Any]:
     """`epochs` are the weights to play through. The final ones choose what is drawn, so that nothing changes place."""
     hops = np.sort(_largest(np.abs(why.terms).sum(axis=1), HOPS_SHOWN))
-    features = _largest(np.abs(why.by_feature.to_numpy()), FEATURES_SHOWN[len(hops)])
+    ranked = np.argsort(-why.by_feature.abs().to_numpy(), kind="stable")
+    features = ranked[~topics(why.by_feature.index)[ranked].duplicated()][: FEATURES_SHOWN[len(hops)]]
     wires = np.repeat(hops, len(features)), np.tile(features, len(hops))
     asked = [name in (why.for_class, why.against) for name in run.classes]
     classes = _largest(why.probabilities + asked, CLASSES_SHOWN)

@@ -12,6 +12,7 @@ import dcnn_viz as dv
 from dcnn_viz.core.editing import set_label
 from dcnn_viz.learning.findings.gist import gist
 from dcnn_viz.learning.findings.ranking import ranked_table
+from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from tests.graphs import AWKWARD_NAMES, random_graph
@@ -159,10 +160,11 @@ def test_the_ranked_list_filters_sorts_and_selects(opened, run):
 
     visitor.option("What drives it")
     visitor.choose("Class", "rare")
-    chart = visitor.page.locator(".st-key-importance-feature .js-plotly-plot")
-    expect(chart).to_contain_text(run.importance.by_feature.rare.idxmax())
-    shown = chart.evaluate("(plot) => plot.data[0].x")
-    assert shown == pytest.approx(run.importance.leading("rare", len(shown)).tolist(), abs=1e-5)
+    expected, chart = by_topic(run.importance.by_feature.rare), visitor.page.locator(".st-key-importance-feature")
+    expect(chart).to_contain_text("more of it speaks for the class")
+    visitor.page.wait_for_function("(chart) => chart.querySelector('.js-plotly-plot').data.length === 1", arg=chart.element_handle())
+    shown = chart.locator(".js-plotly-plot").evaluate("(plot) => plot.data[0].x")
+    assert shown == pytest.approx(expected.nlargest(len(shown)).tolist(), abs=1e-5)
 
 
 def test_names_stay_text(opened):

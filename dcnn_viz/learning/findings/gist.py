@@ -6,6 +6,7 @@ import pandas as pd
 from dcnn_viz.core.features.structure import KNOWN_LABELS
 from dcnn_viz.learning.findings.reasons import labelled_neighbours
 from dcnn_viz.learning.findings.sentence import Sentence, called, together
+from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.explanation import Explanation
 from dcnn_viz.learning.results.trained import Trained
 
@@ -68,13 +69,13 @@ def _counting(shares: pd.Series) -> pd.Series:
 
 
 def _features(why: Explanation) -> Sentence:
-    """Among thousands, even the leading feature has a small part, so each is measured against the largest."""
-    shares = why.by_feature
-    least = max(shares.abs().max() / 4, 1e-6)
-    ways = {"for": shares.max(), "against": -shares.min()}
-    names = {"for": shares.idxmax(), "against": shares.idxmin()}
-    clauses = {f"{{}} speaks most {way} it": names[way] for way, size in ways.items() if size > least}
-    return Sentence(f"Of the features, {', and '.join(clauses)}.", tuple(clauses.values())) if clauses else Sentence()
+    """Among thousands, even the leading features have a small part, so each is measured against the largest."""
+    shares = by_topic(why.by_feature)
+    least = max(shares.abs().max() / 8, 1e-6)
+    leaders = {"for": shares[shares > least].nlargest(3), "against": shares[shares < -2 * least].nsmallest(1)}
+    clauses = [f"{way} it: {together(['{}'] * len(found))}" for way, found in leaders.items() if len(found)]
+    names = tuple(name for found in leaders.values() for name in found.index)
+    return Sentence(f"The strongest features {'; '.join(clauses)}.", names) if names else Sentence()
 
 
 def _source(run: Trained, why: Explanation) -> Sentence:
@@ -92,7 +93,7 @@ def _source(run: Trained, why: Explanation) -> Sentence:
 
 def _labels(run: Trained, why: Explanation, example: int) -> Sentence:
     share = why.terms[1:2, run.preparation.columns_of(KNOWN_LABELS)].sum()
-    if abs(share) <= NEGLIGIBLE * why.by_feature.abs().sum():
+    if abs(share) <= NEGLIGIBLE * why.by_hop.abs().sum():
         return Sentence()
     [tally] = labelled_neighbours(run, np.array([example]))
     return Sentence(f"Going by the training labels, {tally.template}.", tally.names)

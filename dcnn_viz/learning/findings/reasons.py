@@ -5,32 +5,34 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from dcnn_viz.core.features.structure import KNOWN_LABELS
+from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL
 from dcnn_viz.core.wording import counted
 from dcnn_viz.learning.findings.sentence import Sentence, called
 from dcnn_viz.learning.results.activations import Activations, activations
 from dcnn_viz.learning.results.trained import Trained
 
 MOST_REASONS = 3
-NEGLIGIBLE = 0.1  # of the strongest reason's share
+NEGLIGIBLE = 0.05  # of the strongest reason's share
 NO_REASON = "no feature speaks for it"
 
 
 def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """For each example, the features with the largest shares of its predicted class's score, and where they lie."""
     by_hop = list(run.inputs.by_hop())
-    known = range(len(run.feature_names))[run.preparation.columns_of(KNOWN_LABELS)]
+    known, axes = (range(run.Wc.shape[1])[run.preparation.columns_of(group)] for group in (KNOWN_LABELS, SPECTRAL))
     is_signed = np.sum([(values < 0).sum(axis=0) for values in by_hop], axis=0) > 0
     Wd = np.ascontiguousarray(np.moveaxis(run.Wd, 2, 0))
 
     @cache
     def worded(feature: int, hop: int, is_high: bool) -> str:
+        if feature in axes:
+            return "its place among the communities"
         if feature in known:
             return f"the known labels {_place(run.task.kind, hop)}"
         return _reason(run.feature_names[feature], is_high if is_signed[feature] else None, run.task.kind, hop)
 
     def lines(block: Activations) -> list[str]:
-        features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], known)
+        features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], known, axes)
         highs = block.scaled[np.arange(len(hops))[:, None], hops, features] > 0
         phrases = [
             [worded(*reason) for reason in zip(*row, strict=True) if reason[0] >= 0]
@@ -46,11 +48,11 @@ def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionAr
     return pd.concat([pd.Series(dtype="str"), *blocks]).array
 
 
-def _strongest(shares: np.ndarray, pooled: range) -> tuple[np.ndarray, np.ndarray]:
-    """Features, or -1 once none is left that counts, and the leading hop of each. `pooled` count as their first."""
-    if pooled:
-        shares[..., pooled[0]] = shares[..., pooled].sum(axis=2)
-        shares[..., pooled[1:]] = 0
+def _strongest(shares: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarray]:
+    """Features, or -1 once none is left that counts, and the leading hop of each. A group counts as its first."""
+    for group in filter(None, groups):
+        shares[..., group.start] = shares[..., group.start : group.stop].sum(axis=2)
+        shares[..., group.start + 1 : group.stop] = 0
     totals, rows = shares.sum(axis=1), np.arange(len(shares))
     least = np.maximum(NEGLIGIBLE * totals.max(axis=1), 0)
     features = np.empty((len(shares), MOST_REASONS), int)

@@ -4,6 +4,8 @@ from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.table import PARTS
 from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.learning.findings.sentence import together
+from dcnn_viz.learning.results.prediction import Applied
+from dcnn_viz.learning.results.scores import interval
 from dcnn_viz.learning.results.trained import Trained
 from dcnn_viz.learning.train.split import SplitSummary
 
@@ -52,8 +54,8 @@ def choice_sentence(run: Trained) -> str:
     choice, task = run.choice, run.task
     chosen = []
     if choice.offered:
-        groups = together([STRUCTURAL[group].label.lower() for group in choice.added])
-        chosen.append(f"to add {groups}" if groups else "to add no structural feature")
+        groups = together([STRUCTURAL[group].label.lower() for group in task.structure])
+        chosen.append(f"to use {groups}" if groups else "to use no structural features")
     direction = DIRECTIONS[task.direction]
     if choice.direction_tried:
         chosen.append(f"to diffuse {direction}")
@@ -63,3 +65,16 @@ def choice_sentence(run: Trained) -> str:
     if not choice.direction_tried:
         words = f"{words}. The run diffuses {direction}".lstrip(". ")
     return f"{words} (Diffuse shows it along the edges)."
+
+
+def applied_sentence(applied: Applied) -> str:
+    """How a run does on new data, as far as that has labels to tell."""
+    scores, kind = applied.scores, applied.task.kind
+    left_out = f"The score leaves out {counted(applied.left_out, 'label')} that the run learnt from."
+    if scores is None:
+        return f"No labelled {kind} is new to the run, so there is no score."
+    right = round(scores["accuracy"] * applied.scored)
+    second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"
+    accuracy = "accuracy {:.1%} (95% interval: {:.1%} to {:.1%})".format(scores["accuracy"], *interval(right, applied.scored))
+    words = f"It gets {right:,} of {counted(applied.scored, f'labelled {kind}')} right: {accuracy}, {second}."
+    return f"{words} {left_out}" if applied.left_out else words

@@ -8,6 +8,7 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core.editing import add_node
 from dcnn_viz.learning.findings.gist import gist
+from dcnn_viz.learning.findings.topics import by_topic
 from tests.graphs import AWKWARD_NAMES, random_graph
 from tests.learning.graphs import planted
 
@@ -34,11 +35,11 @@ def assert_true(run, why):
     largest = max(sources.values(), key=abs)
     assert largest in leaders + against or "Nothing speaks" in text
 
-    for feature, way in re.findall(
-        r"(?:features,|, and) (.*?) speaks most (for|against) it", text[text.find("Of the f") :]
-    ):
-        signed = why.by_feature * (1 if way == "for" else -1)
-        assert signed[feature] == signed.max() > 0
+    for way, names in re.findall(r"(?:features|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
+        names, sign = re.split(", | and ", names), 1 if way == "for" else -1
+        shares = by_topic(why.by_feature) * sign
+        assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
+    assert "The strongest features" in text
     if source := re.search(r"source (?:around|within) it, (?:node|edge) (.*), speaks (for|against) it", text):
         others = why.by_node if run.task.kind == "graph" else why.by_node.drop(why.example)
         share = others[run.task.row_ids[run.task.row_names.get_loc(source[1])]]

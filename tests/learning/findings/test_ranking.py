@@ -42,13 +42,13 @@ def test_an_empty_list_keeps_its_columns():
 def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
     for example, words in ranked_table(run, length=1000).reasons.items():
         why = run.explain(example)
-        shares = why.by_feature.groupby(lambda name: "label" if name.startswith("known label") else name).sum()
+        shares = why.by_feature.groupby(lambda name: re.sub(r"known (label).*|(communit)y axis.*", r"\1\2", name)).sum()
         if words == NO_REASON:
             assert shares.max() <= 1e-6
             continue
         for reason, (feature, share) in zip(words.split("; "), shares.nlargest(3).items(), strict=False):
             assert share > 0 and feature in reason
-            if feature != "label":
+            if feature not in ("label", "communit"):
                 column = run.feature_names.index(feature)
                 hop = why.terms[:, column].argmax()
                 assert bool(re.search("neighbours$|ends$|hops?$", reason)) == (hop > 0)

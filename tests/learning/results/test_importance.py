@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import dcnn_viz as dv
+from dcnn_viz.learning.findings.topics import by_topic
 from tests.learning.graphs import labelled
 
 
@@ -45,7 +46,7 @@ def test_a_score_that_never_varies_has_no_driver(run):
 
 
 def test_the_chart_shows_the_table(cora_run):
-    table, name = cora_run.importance.by_feature, cora_run.classes[2]
+    table, name = by_topic(cora_run.importance.by_feature), cora_run.classes[2]
     [bars] = dv.plot.importance(cora_run, for_class=name).data
     assert dict(zip(bars.customdata, bars.x, strict=True)) == table[name].nlargest(len(bars.x)).to_dict()
     stacked = dv.plot.importance(cora_run, by="hop").data

@@ -77,7 +77,7 @@ def _breakdowns(scene: Scene, why: Explanation) -> None:
     left, right = st.columns(2)
     with left:
         heading = fill(HEADING, "By feature", "", "blue for, orange against")
-        chart(session, "by-feature", heading, figures.largest(why.by_feature))
+        chart(session, "by-feature", heading, figures.by_feature(why))
     with right:
         heading = fill(HEADING, "By source node", "", "a proportional share of each term")
         chart(session, "by-node", heading, figures.largest(by_name))

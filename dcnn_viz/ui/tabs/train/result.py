@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.figures import training as figures
 from dcnn_viz.learning.findings import summary
 from dcnn_viz.learning.results.run import Run
@@ -31,7 +32,8 @@ def result(run: Run) -> None:
             for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
                 st.metric(name, format(scores[score], style), help=meaning, width="content")
     choice = summary.choice_sentence(run)
-    background = " ".join([summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice])
+    rare = f"Precision and recall are those of {quoted(run.rare_class)}." if scores is not None and "auc" in scores else ""
+    background = " ".join([rare, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice])
     overrule = fill(" <b>Settings</b> can overrule that." if choice else "")
     say("{}<small class='dv-below'>{}{}</small>", summary.score_sentence(run), background, overrule)
 

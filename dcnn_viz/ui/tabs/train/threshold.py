@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dcnn_viz.learning.findings.sentence import called
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.train.split import VALIDATION
 from dcnn_viz.ui.state.session import Session
@@ -44,7 +44,7 @@ def _curve(run: Run) -> dict[str, Any] | None:
     return {
         "curve": {name: np.insert(curve[name].to_numpy(), place, value).tolist() for name, value in own.items()},
         "place": place,
-        "classes": {"second": called(run.classes[1]), "rare": called(rare)},
+        "classes": {"second": quoted(run.classes[1]), "rare": quoted(rare)},
     }
 
 
