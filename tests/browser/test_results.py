@@ -162,7 +162,9 @@ def test_the_ranked_list_filters_sorts_and_selects(opened, run):
     visitor.choose("Class", "rare")
     expected, chart = by_topic(run.importance.by_feature.rare), visitor.page.locator(".st-key-importance-feature")
     expect(chart).to_contain_text("more of it speaks for the class")
-    visitor.page.wait_for_function("(chart) => chart.querySelector('.js-plotly-plot').data.length === 1", arg=chart.element_handle())
+    visitor.page.wait_for_function(
+        "(chart) => chart.querySelector('.js-plotly-plot').data.length === 1", arg=chart.element_handle()
+    )
     shown = chart.locator(".js-plotly-plot").evaluate("(plot) => plot.data[0].x")
     assert shown == pytest.approx(expected.nlargest(len(shown)).tolist(), abs=1e-5)
 

@@ -75,7 +75,7 @@ def _features(why: Explanation) -> Sentence:
     leaders = {"for": shares[shares > least].nlargest(3), "against": shares[shares < -2 * least].nsmallest(1)}
     clauses = [f"{way} it: {together(['{}'] * len(found))}" for way, found in leaders.items() if len(found)]
     names = tuple(name for found in leaders.values() for name in found.index)
-    return Sentence(f"The strongest features {'; '.join(clauses)}.", names) if names else Sentence()
+    return Sentence(f"The features that speak most {'; '.join(clauses)}.", names) if names else Sentence()
 
 
 def _source(run: Trained, why: Explanation) -> Sentence:

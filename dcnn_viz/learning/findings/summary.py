@@ -75,6 +75,8 @@ def applied_sentence(applied: Applied) -> str:
         return f"No labelled {kind} is new to the run, so there is no score."
     right = round(scores["accuracy"] * applied.scored)
     second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"
-    accuracy = "accuracy {:.1%} (95% interval: {:.1%} to {:.1%})".format(scores["accuracy"], *interval(right, applied.scored))
+    accuracy = "accuracy {:.1%} (95% interval: {:.1%} to {:.1%})".format(
+        scores["accuracy"], *interval(right, applied.scored)
+    )
     words = f"It gets {right:,} of {counted(applied.scored, f'labelled {kind}')} right: {accuracy}, {second}."
     return f"{words} {left_out}" if applied.left_out else words

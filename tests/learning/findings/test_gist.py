@@ -35,11 +35,11 @@ def assert_true(run, why):
     largest = max(sources.values(), key=abs)
     assert largest in leaders + against or "Nothing speaks" in text
 
-    for way, names in re.findall(r"(?:features|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
+    for way, names in re.findall(r"(?:speak most|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
         names, sign = re.split(", | and ", names), 1 if way == "for" else -1
         shares = by_topic(why.by_feature) * sign
         assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
-    assert "The strongest features" in text
+    assert "The features that speak most" in text
     if source := re.search(r"source (?:around|within) it, (?:node|edge) (.*), speaks (for|against) it", text):
         others = why.by_node if run.task.kind == "graph" else why.by_node.drop(why.example)
         share = others[run.task.row_ids[run.task.row_names.get_loc(source[1])]]

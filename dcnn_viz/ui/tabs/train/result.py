@@ -32,8 +32,12 @@ def result(run: Run) -> None:
             for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
                 st.metric(name, format(scores[score], style), help=meaning, width="content")
     choice = summary.choice_sentence(run)
-    rare = f"Precision and recall are those of {quoted(run.rare_class)}." if scores is not None and "auc" in scores else ""
-    background = " ".join([rare, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice])
+    rare = (
+        f"Precision and recall are those of {quoted(run.rare_class)}." if scores is not None and "auc" in scores else ""
+    )
+    background = " ".join(
+        [rare, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice]
+    )
     overrule = fill(" <b>Settings</b> can overrule that." if choice else "")
     say("{}<small class='dv-below'>{}{}</small>", summary.score_sentence(run), background, overrule)
 
