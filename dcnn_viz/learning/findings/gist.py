@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dcnn_viz.core.features.structure import KNOWN_LABELS
-from dcnn_viz.learning.findings.reasons import labelled_neighbours
+from dcnn_viz.learning.findings.reasons import labelled_neighbours, tally
 from dcnn_viz.learning.findings.sentence import Sentence, called, together
 from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.explanation import Explanation
@@ -95,5 +95,5 @@ def _labels(run: Trained, why: Explanation, example: int) -> Sentence:
     share = why.terms[1:2, run.preparation.columns_of(KNOWN_LABELS)].sum()
     if abs(share) <= NEGLIGIBLE * why.by_hop.abs().sum():
         return Sentence()
-    [tally] = labelled_neighbours(run, np.array([example]))
-    return Sentence(f"Going by the training labels, {tally.template}.", tally.names)
+    words = tally(run, *np.concatenate(labelled_neighbours(run, np.array([example]))))
+    return Sentence(f"Going by the training labels, {words.template}.", words.names)

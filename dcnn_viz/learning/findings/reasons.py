@@ -1,6 +1,8 @@
 """The features that speak most for each prediction, in a few words each."""
 
+from collections.abc import Callable
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
@@ -23,29 +25,33 @@ def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionAr
     is_signed = np.sum([(values < 0).sum(axis=0) for values in by_hop], axis=0) > 0
     Wd = np.ascontiguousarray(np.moveaxis(run.Wd, 2, 0))
 
-    @cache
-    def worded(feature: int, hop: int, is_high: bool) -> str:
+    def worded(feature: int, hop: int, is_high: int) -> str:
+        if feature < 0:
+            return ""
         if feature in axes:
             return "its place among the communities"
         if feature in known:
             return f"the known labels {_place(run.task.kind, hop)}"
-        return _reason(run.feature_names[feature], is_high if is_signed[feature] else None, run.task.kind, hop)
+        return _reason(run.feature_names[feature], bool(is_high) if is_signed[feature] else None, run.task.kind, hop)
 
     def lines(block: Activations) -> list[str]:
         features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], known, axes)
         highs = block.scaled[np.arange(len(hops))[:, None], hops, features] > 0
-        phrases = [
-            [worded(*reason) for reason in zip(*row, strict=True) if reason[0] >= 0]
-            for row in zip(features.tolist(), hops.tolist(), highs.tolist(), strict=True)
-        ]
+        phrases = _each(worded, features, hops, highs)
         if known:
-            rows, places = np.nonzero((features == known[0]) & (hops == 1))
-            for row, place, words in zip(rows, places, labelled_neighbours(run, block.examples[rows]), strict=True):
-                phrases[row][place] = str(words)
-        return ["; ".join(row) or NO_REASON for row in phrases]
+            rows, places = np.nonzero((features == known.start) & (hops == 1))
+            tallies = labelled_neighbours(run, block.examples[rows])
+            phrases[rows, places] = _each(lambda *numbers: str(tally(run, *numbers)), *tallies)
+        return ["; ".join(filter(None, row)) or NO_REASON for row in phrases.tolist()]
 
     blocks = [pd.Series(lines(block), dtype="str") for block in activations(run.Wc, by_hop, examples)]
     return pd.concat([pd.Series(dtype="str"), *blocks]).array
+
+
+def _each(words: Callable[..., str], *numbers: np.ndarray) -> np.ndarray:
+    """The words for each combination of numbers. Few of them differ, and each is worded once."""
+    combinations = zip(*(each.ravel().tolist() for each in numbers), strict=True)
+    return np.array(list(starmap(cache(words), combinations)), object).reshape(numbers[0].shape)
 
 
 def _strongest(shares: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarray]:
@@ -81,8 +87,8 @@ def _place(kind: str, hop: int) -> str:
     return "in its neighbours" if kind == "node" else "at its ends"
 
 
-def labelled_neighbours(run: Trained, nodes: np.ndarray) -> list[Sentence]:
-    """The commonest training label around each node, or the predicted one on a tie."""
+def labelled_neighbours(run: Trained, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The commonest training label around each node, the predicted one on a tie, with its count and that of all."""
     assert run.preparation.known is not None
     lent = run.preparation.known.classes
     places, neighbours = run.task.adjacency[nodes][:, : len(lent)].nonzero()
@@ -90,13 +96,11 @@ def labelled_neighbours(run: Trained, nodes: np.ndarray) -> list[Sentence]:
     counts = np.zeros((len(nodes), len(run.classes)), int)
     np.add.at(counts, (places[heard], lent[neighbours[heard]]), 1)
     commonest = (2 * counts + (np.arange(len(run.classes)) == run.predicted[nodes, None])).argmax(axis=1)
-    return [
-        _tally(most, total, called(run.classes[code]))
-        for most, total, code in zip(counts.max(axis=1).tolist(), counts.sum(axis=1).tolist(), commonest, strict=True)
-    ]
+    return commonest, counts.max(axis=1), counts.sum(axis=1)
 
 
-def _tally(count: int, total: int, name: str) -> Sentence:
+def tally(run: Trained, code: int, count: int, total: int) -> Sentence:
+    name = called(run.classes[code])
     if total == 0:
         return Sentence("it has no labelled neighbour")
     if total == 1:

@@ -36,6 +36,8 @@ def score_sentence(run: Trained) -> str:
 
 def split_sentence(split: SplitSummary, dealer: str) -> str:
     """`dealer` names the seed, as in "seed 0"."""
+    if not any(split.sizes[1:]) and split.origin in ("seed", "carried"):
+        return f"All {counted(split.sizes[0], 'label')} train."
     origin = {
         "seed": f"was dealt by {dealer}",
         "column": f"comes from the column {quoted(split.column)}",
