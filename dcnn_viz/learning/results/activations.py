@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcnn_viz.core.features.columns import Matrix
+from dcnn_viz.core.graph import Graph
 from dcnn_viz.learning.model.inputs import gather
 from dcnn_viz.learning.model.numpy_network import BLOCK_CELLS
 from dcnn_viz.learning.results.trained import Trained
@@ -27,6 +28,7 @@ def activations(Wc: np.ndarray, by_hop: Sequence[Matrix], examples: np.ndarray) 
         yield Activations(block, scaled, np.tanh(Wc * scaled))
 
 
-def activation_bytes(run: Trained) -> int:
-    """The peak memory of going through them."""
-    return BYTES_FOR_EACH_CELL * run.task.row_count * run.Wc.size
+def activation_bytes(run: Trained, graph: Graph | None = None) -> int:
+    """The peak memory of going through them, on the run's own graph or another."""
+    graph = graph or run.graph
+    return BYTES_FOR_EACH_CELL * (len(graph.nodes) + run.task.augmented * len(graph.edges)) * run.Wc.size

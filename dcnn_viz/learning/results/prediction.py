@@ -29,6 +29,7 @@ class Applied:
     task: Task  # on the new graph
     probabilities: np.ndarray  # examples × the run's classes
     notes: tuple[str, ...]
+    among: np.ndarray | bool = True  # for each example, whether it may be scored
 
     @property
     def predictions(self) -> pd.DataFrame:
@@ -62,7 +63,7 @@ class Applied:
 
     @property
     def _is_labelled(self) -> np.ndarray:
-        return self.task.table.class_codes >= 0
+        return (self.task.table.class_codes >= 0) & self.among
 
     @cached_property
     def _was_learnt(self) -> np.ndarray:

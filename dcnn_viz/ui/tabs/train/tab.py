@@ -32,7 +32,7 @@ def show(scene: Scene) -> Stage:
             flips(scene)
     replay = replay_of(session)
     if replay is None:
-        _introduce(scene)
+        _introduce(scene, invite=not obstacle and not is_training(session))
         return Stage(scene.labels)
     with st.container():
         if replay.run:
@@ -61,7 +61,7 @@ def _forget(session: Session) -> None:
     session.change(run=None)
 
 
-def _introduce(scene: Scene) -> None:
+def _introduce(scene: Scene, invite: bool) -> None:
     task = scene.task
     say(
         "<b>Z = tanh(Wc ⊙ P·X)&emsp;→&emsp;scores = Wd · Z + bias&emsp;→&emsp;softmax</b>"
@@ -76,6 +76,6 @@ def _introduce(scene: Scene) -> None:
         "however many nodes there are.",
         *(rows, f"{columns:,}", counted(rows * columns, "weight")),
     )
-    if labelled := int((task.table.class_codes >= 0).sum()):
-        what = f"{labelled:,} of {counted(len(task.table), task.kind)} have a label"
+    if invite:
+        what = f"{(task.table.class_codes >= 0).sum():,} of {counted(len(task.table), task.kind)} have a label"
         say("{}. Press <b>Train</b>, and watch the predictions settle on the graph.", what)
