@@ -159,7 +159,7 @@ def test_a_comparison_runs_on_through_a_reload_a_cut_and_a_lesson(visit, line):
     with line.cut():
         is_connected(visitor, False)
     is_connected(visitor)
-    visitor.page.locator(".st-key-methods").wait_for()
+    visitor.sees("label propagation")
     visitor.choose("Lesson", "From edges")
     visitor.press("Next")
     visitor.page.reload()
@@ -167,13 +167,13 @@ def test_a_comparison_runs_on_through_a_reload_a_cut_and_a_lesson(visit, line):
     visitor.settle()
     visitor.press("Leave")
     counts(visitor, "34 nodes")
-    visitor.page.locator(".st-key-methods").wait_for()
+    visitor.sees("label propagation")
 
 
 def test_training_runs_on_through_a_reload(visit):
-    visitor = visit("sample=cora&hops=10&tab=train")
+    visitor = visit("sample=cora&hops=20&epochs=300&tab=train")
     visitor.button("Train").click()
-    expect(visitor.page.locator(".st-key-train")).to_have_count(0)
+    visitor.button("Cancel").wait_for()
     visitor.page.reload()
     visitor.sees("Test accuracy")
 

@@ -1,11 +1,9 @@
 """The sidebar: which graph, what it holds, and how it diffuses."""
 
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.core.wording import counted
@@ -18,7 +16,7 @@ from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.edit.tab import start_empty
 from dcnn_viz.ui.widgets.bridge import mount
-from dcnn_viz.ui.widgets.controls import bind, button, choose
+from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.setting_controls import setting
 from dcnn_viz.ui.widgets.text import Html, fill, join, say
 
@@ -90,24 +88,3 @@ def _task_options(scene: Scene) -> None:
         )
     if task.kind == "graph":
         setting(session, "pooling", size="small")
-
-    def switch(group: str, _: bool) -> None:
-        session.set(structure=tuple(set(task.structure) ^ {group}))
-
-    more = st.expander("More features", on_change="rerun", key="more-features", type="compact")
-    if not more.open:
-        return
-    with more:
-        if graph.edges.features and task.kind != "edge":
-            setting(session, "edge_features")
-        say("Structural features are worked out from the edges alone.", style="small")
-        for name, group in STRUCTURAL.items():
-            is_on = name in task.structure
-            is_last = is_on and len(task.blocks) == 1
-            st.checkbox(
-                group.label,
-                is_on,
-                key=bind(session, name, is_on, partial(switch, name)),
-                help=group.meaning,
-                disabled=is_last,
-            )

@@ -16,6 +16,7 @@ from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.orders import Work
+from dcnn_viz.ui.state.selection import with_graph
 from dcnn_viz.ui.state.undo import Origin, Snapshot, UndoSteps, Upload
 
 T = TypeVar("T")
@@ -156,8 +157,7 @@ class Session:
         known = [name for table in (*self.graph.tables, *graph.tables) for name in table.classes]
         if any(old.classes != new.classes for old, new in zip(self.graph.tables, graph.tables, strict=True)):
             self.look(class_order=tuple(dict.fromkeys([*self.view.class_order, *known])))
-        self.change(graph=graph)
-        self.notice = None
+        self.show(Snapshot(self.now.origin, with_graph(self.workspace, graph)))
 
     def load(self, workspace: Workspace, sample: str | None = None, upload: Upload | None = None) -> None:
         """Start a new piece of work."""

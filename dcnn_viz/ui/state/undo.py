@@ -14,6 +14,7 @@ from dcnn_viz.reading.importer import Imported, import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.tables import zip_bytes
 from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.state.selection import with_graph
 
 UNDO_BYTES = 64 * MEGABYTE
 BYTES_OF_A_STEP = 20_000  # the objects around the arrays, which bound the steps of a tiny graph
@@ -110,8 +111,7 @@ def _travel(now: Snapshot, source: list[Snapshot], destination: list[Snapshot]) 
     then = source.pop()
     if then.origin is not now.origin:
         return then
-    kept = now.workspace
-    return Snapshot(now.origin, Workspace(then.workspace.graph, kept.settings, kept.view, kept.run))
+    return Snapshot(now.origin, with_graph(now.workspace, then.workspace.graph))
 
 
 def _sizes(snapshot: Snapshot, counted: set[int]) -> dict[int, int]:

@@ -68,6 +68,11 @@ def is_shown(session: Session, name: str) -> bool:
     return binding is not None and binding.key in st.session_state
 
 
+def renew(session: Session, name: str) -> None:
+    """The next widget of this name is another one, even if its value is the same."""
+    session.told(Bindings).by_name.pop(name, None)
+
+
 def apply_changes(session: Session) -> None:
     """Widgets first, so that a button acts on the values that were typed before it was pressed."""
     bindings = session.told(Bindings).by_name

@@ -16,8 +16,7 @@ from dcnn_viz.ui.lessons.lessons import go_to
 from dcnn_viz.ui.state import undo
 from dcnn_viz.ui.state.address import session_from_url
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.tabs.edit.gestures import edit, gesture_handlers
-from dcnn_viz.ui.tabs.edit.sheets import apply_sheet, sheet_of
+from dcnn_viz.ui.tabs.edit.gestures import gesture_handlers
 from tests.graphs import assert_same_graph, random_graph
 
 NODE = st.sampled_from("01234567")
@@ -59,21 +58,6 @@ def test_an_edit_moves_no_node_and_recolours_no_class():
     handlers["paint"](["5"], "A first class by name")
     np.testing.assert_array_equal(Scene(session).picture.positions[:34], positions)
     assert colours.items() < Scene(session).colours.items()
-
-
-def test_the_tables_edit_the_graph():
-    session = session_from_url({})
-
-    def change(kind, **changes):
-        sheet, nothing = sheet_of(Scene(session), kind), {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
-        edit(session, lambda graph: apply_sheet(graph, sheet, nothing | changes))
-
-    change("edge", edited_rows={0: {"weight": 3}}, added_rows=[{"source": "4", "target": "z", "weight": 2}])
-    change("node", edited_rows={5: {"label": "1", "column 0": 8}, 0: {"id": "first"}}, deleted_rows=[2])
-    graph = session.graph
-    assert graph.node_ids == ["first", "1", "3", "4", "z"]
-    assert (graph.adjacency[0, 1], graph.adjacency[4, 3], graph.edge_count) == (3, 2, 5)
-    assert (graph.labels[4], graph.nodes.frame.loc["z", "x0"]) == ("1", 8)
 
 
 def test_history_is_bounded_by_bytes(monkeypatch):

@@ -10,6 +10,7 @@ from dcnn_viz.ui.widgets.text import fill, say, table
 
 LISTED = 5
 TAGGED = 200
+SMALLEST_SHIFT = 0.0005
 
 
 def flips(scene: Scene) -> None:
@@ -19,10 +20,13 @@ def flips(scene: Scene) -> None:
     task = scene.task
     with st.container(key="flips"):
         if result.flips.empty:
-            old = before.task.example_ids.get_indexer(task.example_ids)
-            shifts = np.abs(result.probabilities - before.probabilities[old]).max(axis=1) * (old >= 0)
-            most = f" The largest shift is {shifts.max() * 100:.1f} points, at {task.example_names[shifts.argmax()]}."
-            say("<b>What if:</b> no prediction flips.{}", most if shifts.max() >= 0.0005 else "")
+            shifts = np.abs(result.probabilities - before.probabilities[result.rows]).max(axis=1) * (result.rows >= 0)
+            most = ""
+            if shifts.max(initial=0) >= SMALLEST_SHIFT:
+                most = (
+                    f" The largest shift is {shifts.max() * 100:.1f} points, at {task.example_names[shifts.argmax()]}."
+                )
+            say("<b>What if:</b> no prediction flips.{}", most)
             return
         shown = result.flips.head(LISTED)
         names = task.example_names[task.example_ids.get_indexer(shown.index)]

@@ -12,15 +12,9 @@ def edit(session: Session, change: Callable[[Graph], Graph]) -> None:
     """One step to undo. The picture and the selection are fixed first, so that nothing else moves."""
     scene = Scene(session)
     edited = change(scene.picture.pinned())
-    if scene.is_empty:
-        session.edit(edited)
-        return
-    session.look(node=scene.row_id, feature=scene.feature if edited.nodes.features else session.view.feature)
+    if not scene.is_empty:
+        session.look(node=scene.row_id, feature=scene.feature if edited.nodes.features else session.view.feature)
     session.edit(edited)
-    after = Scene(session)
-    if after.row_of(scene.row_id) is None:  # it was removed, and the plot should stay where it is
-        drawn = scene.task.row_ids[scene.picture.items[:: -1 if scene.task.kind == "edge" else 1]]
-        session.look(node=next(iter(drawn[drawn.isin(after.task.row_ids)]), None))
 
 
 def gesture_handlers(session: Session) -> dict[str, Callable[..., None]]:

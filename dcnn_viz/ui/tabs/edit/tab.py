@@ -5,33 +5,37 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.wording import counted
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene, same_content
-from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.state.session import Notice, Session
+from dcnn_viz.ui.tabs.edit.entries import Changes, with_changes
 from dcnn_viz.ui.tabs.edit.flips import flip_tags, flips
 from dcnn_viz.ui.tabs.edit.gestures import edit
-from dcnn_viz.ui.tabs.edit.sheets import Sheet, apply_sheet, sheet_of
+from dcnn_viz.ui.tabs.edit.grids import WEIGHT, Grid, grid_of, repeats_remark
 from dcnn_viz.ui.tabs.train.launch import stale_notice
-from dcnn_viz.ui.widgets.controls import bind, choose, is_shown
+from dcnn_viz.ui.widgets.controls import bind, choose, is_shown, renew
 from dcnn_viz.ui.widgets.text import say
 
-EDITOR = "sheet-editor"
-UNTOUCHED: dict[str, Any] = {"edited_rows": {}, "added_rows": [], "deleted_rows": []}
+EDITOR = "grid"
+UNTOUCHED = Changes(edited_rows={}, added_rows=[], deleted_rows=[])
+REASONS_GIVEN = 3
 
 
 class Draft(NamedTuple):
     """An open editor. It reports all its changes since `base`, so each report is applied to that graph."""
 
-    sheet: Sheet
+    grid: Grid
     about: tuple[object, ...]
     base: Graph
-    changes: dict[str, Any]
+    changes: Changes
     result: Graph
 
 
@@ -55,13 +59,14 @@ def show(scene: Scene) -> Stage:
         flips(scene)
     with st.container(horizontal=True, vertical_alignment="center"):
         change = partial(setattr, opened, "kind")
-        choose(session, st.segmented_control, "sheet", "Table", kinds, kind, change, label_visibility="collapsed")
+        choose(session, st.segmented_control, "table", "Table", kinds, kind, change, label_visibility="collapsed")
         direct = _editing(session, editing.set_directed)
         st.toggle("Directed", graph.directed, key=bind(session, "directed", graph.directed, direct))
         _columns(scene)
-    sheet = _editor(scene, kind)
+    grid = _editor(scene, kind)
     adding = "" if kind == "graph" else " Add a row at the bottom, or tick rows on the left and press Delete."
-    say("{} Double-click a cell to change it.{}", sheet.remark, adding, style="small")
+    repeats = repeats_remark(graph) if kind == "edge" else ""
+    say("{} {} Double-click a cell to change it.{}", repeats, grid.remark, adding, style="small")
     return Stage(scene.predictions, tags=flip_tags(scene))
 
 
@@ -69,48 +74,57 @@ def _editing(session: Session, change: Callable[[Graph, Any], Graph]) -> Callabl
     return lambda value: edit(session, lambda graph: change(graph, value))
 
 
+def _about(scene: Scene, grid: Grid) -> tuple[object, ...]:
+    """What decides the rows and columns of a table that lists only some."""
+    if not grid.remark or scene.is_empty:
+        return (grid.kind,)
+    return grid.kind, scene.feature, scene.session.graph.nodes.identities[scene.node_row]
+
+
 def _draft(scene: Scene, kind: str) -> Draft:
     """The editor stays, with its focus and scroll, until something other than itself changes what it lists."""
     session, opened = scene.session, scene.session.passing(OpenTable)
     draft = opened.draft
-
-    def about(sheet: Sheet) -> tuple[object, ...]:
-        return kind, scene.feature, scene.row_id if sheet.remark and not scene.is_empty else None
-
-    if not (
-        draft and draft.result is session.graph and draft.about == about(draft.sheet) and is_shown(session, EDITOR)
-    ):
-        sheet = sheet_of(scene, kind)
-        draft = opened.draft = Draft(sheet, about(sheet), scene.picture.pinned(), UNTOUCHED, session.graph)
+    is_current = draft and draft.result is session.graph and draft.about == (kind, *_about(scene, draft.grid)[1:])
+    if not (draft and is_current and is_shown(session, EDITOR)):
+        grid = grid_of(scene, kind)
+        renew(session, EDITOR)
+        draft = opened.draft = Draft(grid, _about(scene, grid), scene.picture.pinned(), UNTOUCHED, session.graph)
     return draft
 
 
-def _editor(scene: Scene, kind: str) -> Sheet:
+def _take(session: Session, draft: Draft, changes: Changes) -> None:
+    edited, refusals = with_changes(draft.base, draft.grid, changes)
+    if not same_content(edited, session.graph):
+        edit(session, lambda _: edited)
+    # After a refusal, or a weight that went to a mirrored row too, a fresh editor shows what the graph has.
+    rows = changes["edited_rows"].values()
+    is_mirrored = np.any(edited.edges.mirrored) and repeats_remark(edited) and any(WEIGHT in cells for cells in rows)
+    is_true = not (refusals or is_mirrored)
+    session.passing(OpenTable).draft = draft._replace(changes=changes, result=session.graph) if is_true else None
+    if refusals:
+        reasons = " ".join(list(dict.fromkeys(refusals))[:REASONS_GIVEN])
+        session.notice = Notice(f"Left out {counted(len(refusals), 'row')}. {reasons}")
+
+
+def _editor(scene: Scene, kind: str) -> Grid:
     session, draft = scene.session, _draft(scene, kind)
-    sheet = draft.sheet
-
-    def apply(changes: dict[str, Any]) -> None:
-        session.passing(OpenTable).draft = None  # so that a refused value gives way to a fresh editor
-        edited = apply_sheet(draft.base, sheet, changes)
-        if not same_content(edited, session.graph):  # a row that is still being typed changes nothing
-            edit(session, lambda _: edited)
-        session.passing(OpenTable).draft = draft._replace(changes=changes, result=session.graph)
-
+    grid = draft.grid
     columns = {
-        key: (st.column_config.TextColumn if sheet.frame[key].dtype == "str" else st.column_config.NumberColumn)(title)
-        for key, title in sheet.titles.items()
+        key: st.column_config.TextColumn(title, alignment="right" if key in grid.numbers else "left")
+        for key, title in grid.titles.items()
     }
     st.data_editor(
-        sheet.frame,
-        key=bind(session, EDITOR, draft.changes, apply),
+        grid.frame,
+        key=bind(session, EDITOR, draft.changes, partial(_take, session, draft)),
         column_config=columns,
-        num_rows="fixed" if sheet.kind == "graph" else "dynamic",
-        disabled=sheet.keys if sheet.kind == "graph" else False,
+        num_rows="fixed" if kind == "graph" else "dynamic",
+        disabled=grid.keys if kind == "graph" else False,
         hide_index=True,
         placeholder="",
         height=390,
     )
-    return sheet
+    return grid
 
 
 def _columns(scene: Scene) -> None:
