@@ -82,7 +82,7 @@ def _frame(session: Session) -> None:
 def _frame_content(session: Session) -> tuple[object, ...]:
     """All that the frame shows. While it stays the same, a change reruns the live part alone."""
     graph, now = session.graph, session.now
-    options = (available_tasks(graph), bool(graph.nodes.features), graph.edges.features, len(graph.nodes) == 0)
+    options = available_tasks(graph), len(graph.nodes) == 0
     taken_away = session.workspace if session.lasting(Exporting).is_open else None
     settings = replace(session.settings, hops=0)
     lesson = session.lesson and session.lesson[:2]

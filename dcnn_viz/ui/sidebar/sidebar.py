@@ -1,6 +1,5 @@
 """The sidebar: which graph, what it holds, and how it diffuses."""
 
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 

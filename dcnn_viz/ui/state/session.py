@@ -1,7 +1,7 @@
 """All that one visitor has, and the changes that the page can make to it. Nothing here draws."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from threading import RLock
@@ -51,13 +51,10 @@ class Session:
     work: Work = field(default_factory=Work)
     notice: Notice | None = None
     lesson: LessonPlace | None = None
-    choices: dict[str, Any] = field(default_factory=dict)  # passing choices of a tab, forgotten with the graph
     token: str = field(default_factory=lambda: uuid4().hex)  # a secret: whoever shows it takes the session over
     actions: deque[Callable[[], None]] = field(default_factory=deque)  # asked for, and not yet carried out
-    page: dict[Hashable, Any] = field(default_factory=dict)  # what widgets and components were last told
     lock: RLock = field(default_factory=RLock)  # held by a rerun, since the next may start before it has stopped
     has_ended: bool = False
-    _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
     _passing: dict[type, Any] = field(default_factory=dict)
     _lasting: dict[type, Any] = field(default_factory=dict)
     _told: dict[type, Any] = field(default_factory=dict)
@@ -100,13 +97,6 @@ class Session:
                 if snapshot.origin.token not in seen:
                     seen.add(snapshot.origin.token)
                     yield snapshot
-
-    def memo(self, slot: str, key: object, compute: Callable[[], T]) -> T:
-        """Each slot keeps its last value only, so a visitor's cache cannot grow."""
-        if slot not in self._memo or self._memo[slot][0] != key:
-            self._memo.pop(slot, None)
-            self._memo[slot] = key, compute()
-        return self._memo[slot][1]
 
     def passing(self, kind: type[T]) -> T:
         """This visitor's one instance of a dataclass of choices, which are forgotten with the graph."""
@@ -202,16 +192,13 @@ class Session:
     def show(self, snapshot: Snapshot) -> None:
         if snapshot.origin.token != self.now.origin.token:
             self.work.reset()
-            self.choices.clear()
             self._passing.clear()
             self._results.clear()
-            self._memo.clear()
         self.now, self.notice = snapshot, None
 
     def rest(self) -> None:
         """The tab has gone, perhaps for good: drop what can be worked out again."""
         self._results.clear()
-        self._memo.clear()
 
     def stop_jobs(self) -> None:
         self.work.cancel_all()
