@@ -13,7 +13,8 @@ from dcnn_viz.worker.memory import release_freed
 
 WARM_AFTER = 3  # seconds; TensorFlow takes a core while it loads, so the first paint goes first
 SWEEP_EVERY = 3
-BLOCKING_FOR = 15  # how long the jobs of a tab that has gone may keep others waiting
+# How long the jobs of a tab that has gone run on, in case it was a reload or a short cut; and if others wait for them.
+AWAY_FOR, BLOCKING_FOR = 45, 15
 
 _gone_since: dict[Session, float] = {}
 
@@ -53,6 +54,6 @@ def _sweep(now: float, reconnect_within: float) -> bool:
         if now - since > reconnect_within + 1 and _gone_since.pop(session, None) is not None:
             session.end()
             has_ended = True
-        elif now - since > BLOCKING_FOR and BUDGET.is_contended:
+        elif now - since > (BLOCKING_FOR if BUDGET.is_contended else AWAY_FOR):
             session.stop_jobs()
     return has_ended

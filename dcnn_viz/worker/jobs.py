@@ -16,23 +16,12 @@ from dcnn_viz.learning.compare.comparison import comparing
 from dcnn_viz.learning.compare.size import comparing_bytes
 from dcnn_viz.learning.compare.sweep import sweeping, sweeping_bytes
 from dcnn_viz.learning.progress import Progress
-from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.learning.train.pipeline import refitting, training, training_obstacle
+from dcnn_viz.learning.train.pipeline import refitting, training
 from dcnn_viz.learning.train.size import training_bytes
 from dcnn_viz.worker.budget import Need
 from dcnn_viz.worker.client import WORKER
 from dcnn_viz.worker.running import Job, Result, Update
-
-__all__ = [
-    "Epoch",
-    "Progress",
-    "comparing",
-    "refitting",
-    "sweeping",
-    "training",
-    "training_obstacle",
-]
 
 JOB_BYTES = 20 * MEGABYTE  # a thread, and TensorFlow's working space
 

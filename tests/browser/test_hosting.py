@@ -29,7 +29,7 @@ def start_long_job(visitor):
     visitor.tab("Compare")
     visitor.option("10 seeds")
     visitor.button("Run the comparison").click()
-    visitor.sees("Split 1 of 10")
+    visitor.sees("seed 1 of 10")
 
 
 def test_visitors_see_only_their_own_work(visit):
@@ -53,13 +53,18 @@ def test_a_killed_worker_gives_a_message_and_the_next_run_works(visit, server):
     visitor.sees("Test accuracy")
 
 
-def test_a_closed_tab_stops_its_job(visit, server):
-    visitor = visit("sample=cora&hops=20")
-    start_long_job(visitor)
-    (worker,) = workers(server)
-    assert worker.cpu_percent(1) > 10
-    visitor.page.close()
-    eventually(lambda: worker.cpu_percent(1) < 3, seconds=30)
+def test_visitors_see_their_place_and_get_their_turn_once_a_closed_tab_is_really_gone(visit):
+    first, second, third = (visit("sample=cora&hops=20&tab=compare") for _ in range(3))
+    start_long_job(first)
+    for place, visitor in enumerate((second, third), 1):
+        visitor.button("Run the comparison").click()
+        visitor.sees(f"place {place} in the queue")
+    second.button("Cancel").click()
+    third.sees("place 1 in the queue")
+    first.page.close()
+    third.sees("seed 1 of")
+    third.button("Cancel").click()
+    expect(third.button("Run the comparison")).to_be_visible()
 
 
 def test_a_restarted_server_gets_the_work_back_and_leaves_no_process(visit):

@@ -82,14 +82,3 @@ class Work:
     def reset(self) -> None:
         for slot in self._slots:
             slot.cancel()
-
-    @property
-    def orders(self) -> dict[str, Order[Any, Any]]:
-        slots = zip(("train", "compare", "sweep"), self._slots, strict=True)
-        return {kind: slot.order for kind, slot in slots if slot.order}
-
-    def start(self, kind: str, function: object, *arguments: Any) -> Job[Any, Any]:
-        return self._slots[("train", "compare", "sweep").index(kind)].start(*arguments)
-
-    def cancel(self, kind: str) -> None:
-        self._slots[("train", "compare", "sweep").index(kind)].cancel()

@@ -28,10 +28,10 @@ def job_status(
     text: str = "Working…",
     in_worker: bool = True,
 ) -> None:
-    """One row while the job lasts. `text` stands in for a job that reports no Progress."""
+    """One row while the job lasts. `text` stands in while the job reports other things than Progress."""
     if job.done:
         return
-    progress = next((update for update in reversed(job.updates) if isinstance(update, Progress)), None)
+    progress = next((update for update in reversed(job.updates[-2:]) if isinstance(update, Progress)), None)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"status-{key}"):
         button(session, label, cancel, key=f"cancel-{key}")
         if job.place:

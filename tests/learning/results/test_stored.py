@@ -7,7 +7,7 @@ import dcnn_viz as dv
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.learning.progress import finish
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.worker.jobs import training
+from dcnn_viz.learning.train.pipeline import training
 from tests.learning.graphs import planted
 
 

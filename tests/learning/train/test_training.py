@@ -13,7 +13,7 @@ from dcnn_viz.core.settings import Settings
 from dcnn_viz.learning.progress import finish
 from dcnn_viz.learning.results import epochs as history
 from dcnn_viz.learning.results.what_if import what_if
-from dcnn_viz.worker.jobs import refitting, training
+from dcnn_viz.learning.train.pipeline import refitting, training
 from tests.graphs import random_graph
 from tests.learning.graphs import labelled, planted, rings_and_paths, with_columns
 
