@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from itertools import count
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,8 @@ from dcnn_viz.learning.train.homophily import linked_classes, linked_pairs
 INVERSE_PENALTIES = (0.01, 0.1, 1, 10, 100)
 SPREADS, SPREAD_ROUNDS = (0.5, 0.8, 0.95), 30
 COUPLINGS = (0.25, 0.5, 1)
-TREE_LEAVES, ROUNDS_IN_STAGE, TREE_COLUMNS = (4, 24), 15, 64
-GCN_DECAYS, GCN_WIDTH = (0.0001, 0.005), 32
+TREE_LEAVES, TREE_ROUNDS, TREE_COLUMNS = (4, 24), (10, 20, 40, 70, 110, 160, 220, 300), 64
+GCN_DECAYS, GCN_STAGES, GCN_WIDTH = (0.0001, 0.005), 40, 32
 
 
 def majority(problem: Problem) -> Iterator[np.ndarray]:
@@ -82,7 +82,7 @@ def convolution(problem: Problem) -> Iterator[np.ndarray]:
     RS, sizes = task.readout @ S, (GCN_WIDTH, problem.one_hot.shape[1])
     for decay in GCN_DECAYS:
         stages = gcn.stages(SX, RS, problem.known, sizes, decay, task.settings.seed)
-        yield from problem.while_improving(stages, patience=6, most=40)
+        yield from problem.while_improving(islice(stages, GCN_STAGES), patience=6)
 
 
 def gcn_task(task: Task) -> Task:
@@ -93,24 +93,25 @@ def gcn_task(task: Task) -> Task:
 def _boosted(columns: np.ndarray, problem: Problem) -> Iterator[np.ndarray]:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    threads = ThreadpoolController()
+    threads, label_count = ThreadpoolController(), int((problem.known >= 0).sum())
 
     def stages(leaves: int) -> Iterator[np.ndarray]:
         model = HistGradientBoostingClassifier(
             max_leaf_nodes=leaves,
-            min_samples_leaf=int(np.clip((problem.known >= 0).sum() // 20, 2, 20)),
+            min_samples_leaf=np.clip(label_count // 20, 2, 20),
+            max_bins=np.clip(label_count // 20, 32, 255),
             l2_regularization=1,
             early_stopping=False,
             warm_start=True,
             random_state=problem.task.settings.seed,
         )
-        for rounds in count(ROUNDS_IN_STAGE, ROUNDS_IN_STAGE):
+        for rounds in TREE_ROUNDS:
             with threads.limit(limits=1, user_api="openmp"):  # on a busy host, threads mostly wait for each other
                 probabilities = _fitted(model.set_params(max_iter=rounds), columns, problem)
             yield probabilities
 
     for leaves in TREE_LEAVES:
-        yield from problem.while_improving(stages(leaves), patience=2, most=20)
+        yield from problem.while_improving(stages(leaves), patience=2)
 
 
 def _fitted(model: Any, columns: Matrix, problem: Problem) -> np.ndarray:

@@ -53,11 +53,11 @@ class Problem:
     def threshold(self, probabilities: np.ndarray) -> float | None:
         return choose_threshold(self.task.table.class_codes[self._judged], probabilities[self._judged])
 
-    def while_improving(self, stages: Iterable[np.ndarray], patience: int, most: int) -> Iterator[np.ndarray]:
+    def while_improving(self, stages: Iterable[np.ndarray], patience: int) -> Iterator[np.ndarray]:
         """Early stopping: the stages of one fit, until `patience` in a row bring no gain."""
         merits = []
         for probabilities in stages:
             yield probabilities
             merits.append(self.merit(probabilities))
-            if len(merits) > min(int(np.argmax(merits)) + patience, most - 1):
+            if len(merits) > np.argmax(merits) + patience:
                 return

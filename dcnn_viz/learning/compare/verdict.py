@@ -35,15 +35,19 @@ def _on_the_graph(standings: Standings, measure_name: str, has_features: bool) -
     """The best method that sees the edges has to beat every way of doing without them."""
     seeing = max((method for method in _rows(standings) if METHODS[method].sees_edges), key=standings.mean)
     hurdles = ["features only", GUESSING, CONTROL] if has_features else [GUESSING]
+    best, beats = _scored(standings, seeing), "beat" if seeing == "boosted trees" else "beats"
+    gain = f"by {measure_name}, {best} {beats} {_scored(standings, hurdles[0])}"
     for hurdle in (each for each in hurdles if each in standings.measures):
         gap, blind = standings.gap(seeing, hurdle), _scored(standings, hurdle)
         if gap.size <= LEAST_GAP:
             return f"The graph does not help here: by {measure_name}, no method that uses it clearly beats {blind}."
-        if not gap.is_clear:
-            lead = f"the lead of {_scored(standings, seeing)} over {blind}"
-            return f"The graph does not help measurably: by {measure_name}, {lead} is within noise."
-    best, blind = _scored(standings, seeing), _scored(standings, hurdles[0])
-    return f"The graph helps: by {measure_name}, {best} beat{'' if seeing.endswith('s') else 's'} {blind}."
+        if gap.is_clear:
+            continue
+        if hurdle == CONTROL and gap.size > gap.noise / 2:
+            return f"The graph may help: {gain}, but the lead over {blind} is within noise."
+        lead = f"the lead of {best} over {blind}"
+        return f"The graph does not help measurably: by {measure_name}, {lead} is within noise."
+    return f"The graph helps: {gain}."
 
 
 def _on_the_dcnn(standings: Standings) -> str:

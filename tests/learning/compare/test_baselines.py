@@ -94,5 +94,4 @@ def test_a_class_that_no_training_example_has_gets_no_probability():
 def test_early_stopping_waits_for_its_patience_and_no_longer():
     problem = problem_of(planted(60, signal=3))
     good, poor = problem.answers["features only"], problem.class_shares
-    assert len(list(problem.while_improving([poor, good, *[poor] * 9], patience=3, most=9))) == 5
-    assert len(list(problem.while_improving([poor, good, *[poor] * 9], patience=3, most=4))) == 4
+    assert len(list(problem.while_improving([poor, good, *[poor] * 9], patience=3))) == 5

@@ -44,6 +44,10 @@ def test_every_sentence_follows_from_the_numbers():
         if first.startswith("The graph helps:"):
             assert named == [best_seeing, "features only" if has_features else GUESSING]
             assert all(standings.gap(best_seeing, each).is_clear for each in blind)
+        elif first.startswith("The graph may help:"):
+            assert named == [best_seeing, "features only", CONTROL]
+            assert [standings.gap(best_seeing, each).is_clear for each in named[1:]] == [True, False]
+            assert means[best_seeing] > means[CONTROL] + 0.01
         elif first.startswith("The graph does not help here:"):
             assert named[0] in blind and means[best_seeing] <= means[named[0]] + 0.01
         else:
@@ -61,7 +65,7 @@ def test_every_sentence_follows_from_the_numbers():
         assert truths[claim]
         assert quoted_in(second, means)[-1] == (GUESSING if claim.startswith("No") else rival)
         kinds |= {first.partition(":")[0], claim}
-    assert len(kinds) == 8
+    assert len(kinds) == 9
 
 
 def test_on_one_split_the_noise_is_that_of_the_test_examples():
