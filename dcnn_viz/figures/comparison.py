@@ -7,6 +7,7 @@ import pandas as pd
 
 from dcnn_viz.figures.basics import Figure, axis, bars, figure
 from dcnn_viz.figures.colours import AGAINST, CLASS_COLOURS, FOR
+from dcnn_viz.learning.compare.methods import DCNN, METHODS
 
 LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom"}
 
@@ -21,6 +22,8 @@ class Line(NamedTuple):
     """One row of a comparison, as the page and the report show it."""
 
     method: str
+    title: str
+    meaning: str
     measure: float
     accuracy: str
 
@@ -36,12 +39,15 @@ def judged_by(table: pd.DataFrame) -> Measure:
 
 def lines(table: pd.DataFrame) -> list[Line]:
     rows = table[[judged_by(table).column, "mean", "std"]].itertuples()
-    return [Line(method, measure, f"{mean:.1%} ± {100 * std:.1f}") for method, measure, mean, std in rows]
+    return [
+        Line(method, METHODS[method].title, METHODS[method].meaning, measure, f"{mean:.1%} ± {100 * std:.1f}")
+        for method, measure, mean, std in rows
+    ]
 
 
 def methods(table: pd.DataFrame) -> Figure:
     """Mean test accuracy by method, with one standard deviation each way, and a mark for the verdict's measure."""
-    colours = [FOR if method == "dcnn" else "#b4bcc8" for method in table.index]
+    colours = [FOR if method == DCNN else "#b4bcc8" for method in table.index]
     result, measure = (
         bars(table.index.tolist(), table["mean"].to_numpy(), colours, "on the test part"),
         judged_by(table),

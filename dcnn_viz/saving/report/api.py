@@ -10,8 +10,9 @@ from jinja2 import Environment, StrictUndefined
 
 from dcnn_viz import __version__
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.operators import OPERATORS
-from dcnn_viz.core.wording import counted, shortened
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.wording import counted, quoted, shortened
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.comparison import judged_by, lines
 from dcnn_viz.learning.compare.methods import METHODS
@@ -19,6 +20,7 @@ from dcnn_viz.learning.compare.tally import COLUMNS
 from dcnn_viz.learning.findings import summary
 from dcnn_viz.learning.results import importance
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.reading.samples import SAMPLES, sample
 from dcnn_viz.saving.report import plot, sections
 from dcnn_viz.saving.script import WORKSPACE, script_is_alone, script_text
 
@@ -27,9 +29,9 @@ def report(run: Run, path: str | PathLike[str], comparison: pd.DataFrame | None 
     """Write a run as one HTML page. `comparison` is what `compare` returned for the same graph."""
     if not isinstance(run, Run):
         raise GraphError(f"A report is made of the run that train returns, not of a {type(run).__name__}.")
-    if comparison is not None and not (isinstance(comparison, pd.DataFrame) and set(COLUMNS) <= set(comparison)):
+    if comparison is not None and not _is_comparison(comparison):
         raise GraphError("comparison must be the table that compare returns, or None.")
-    page = report_page(run, comparison)
+    page = report_page(run, comparison, _sample_name(run.graph))
     try:
         Path(path).write_bytes(page)
     except OSError as error:
@@ -38,14 +40,13 @@ def report(run: Run, path: str | PathLike[str], comparison: pd.DataFrame | None 
 
 def report_page(run: Run, comparison: pd.DataFrame | None = None, sample_name: str | None = None) -> bytes:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"counted": counted, "shortened": shortened, "percent": _percent}
+    environment.filters |= {"counted": counted, "quoted": quoted, "shortened": shortened, "percent": _percent}
     environment.tests["filled"] = pd.notna
     template, style = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.html", "page.css"))
     page = environment.from_string(template).render(
         style=style,
         made=f"{date.today().isoformat()}, dcnn-viz {__version__}",
         run=run,
-        operator=OPERATORS[run.settings.normalization].title.lower(),
         colours=class_colours(run.classes),
         warnings=summary.warnings(run),
         scores=sections.headline_scores(run),
@@ -53,19 +54,28 @@ def report_page(run: Run, comparison: pd.DataFrame | None = None, sample_name: s
         comparison=comparison,
         measure=None if comparison is None else judged_by(comparison),
         lines=[] if comparison is None else lines(comparison),
-        methods=METHODS,
         drivers=sections.drivers(run),
         importance_meaning=importance.MEANING,
         plot=plot.plot_of(run),
         grid=f"0 0 {plot.WIDTH} {plot.HEIGHT}",
         ranking=sections.ranking(run),
         facts=sections.data_facts(run),
+        groups=[STRUCTURAL[group] for group in run.task.structure],
         split=summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"),
         choice=summary.choice_sentence(run),
         script=script_text(run, sample_name),
         workspace=None if script_is_alone(run, sample_name) else WORKSPACE,
     )
     return page.encode(errors="replace")
+
+
+def _is_comparison(table: object) -> bool:
+    return isinstance(table, pd.DataFrame) and set(COLUMNS) <= set(table) and set(table.index) <= set(METHODS)
+
+
+def _sample_name(graph: Graph) -> str | None:
+    alike = (name for name, each in SAMPLES.items() if each.title == graph.title)
+    return next((name for name in alike if sample(name).fingerprint == graph.fingerprint), None)
 
 
 def _percent(share: float | None, digits: int = 0) -> str:

@@ -9,12 +9,12 @@ from dcnn_viz.drawing.picture import Picture, picture_of
 from dcnn_viz.figures.colours import NEUTRAL, class_colours
 from dcnn_viz.learning.results.run import Run
 
-WIDTH, HEIGHT, MARGIN = 1400, 900, 50  # whole numbers on this grid are exact enough, and keep the file small
+WIDTH, HEIGHT, MARGIN = 1400, 1000, 50  # whole numbers on this grid are exact enough, and keep the file small
 NAMES_UP_TO, MOST_LINES, MOST_MEMBERS = 60, 12_000, 12
 
 
 class Panel(NamedTuple):
-    """Each dot is a line of no length with round ends, so one path draws all of a colour."""
+    """Each dot is a line of next to no length with round ends, so one path draws all of a colour."""
 
     caption: str
     lines: dict[str, str]  # by colour
@@ -64,10 +64,10 @@ def _panel(run: Run, picture: Picture, caption: str) -> Panel:
     return Panel(
         caption,
         _paths("M{} {} {} {}", points[picture.ends[drawn]].reshape(-1, 4), line_colours[drawn]),
-        _paths("M{} {}h0", points, colours[:node_count]),
+        _paths("M{} {}h.1", points, colours[:node_count]),
         [(x, y, shortened(name, 18)) for (x, y), name in names],
         dot_size=round(float(np.clip(400 / np.sqrt(node_count), 3, 80 if is_member else 34)), 1),
-        line_opacity=0.9 if picture.every_row else round(float(np.clip(20 / np.sqrt(len(drawn) + 1), 0.15, 0.7)), 2),
+        line_opacity=0.9 if picture.every_row else round(float(np.clip(30 / np.sqrt(len(drawn) + 1), 0.2, 0.7)), 2),
     )
 
 

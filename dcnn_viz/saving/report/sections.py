@@ -7,9 +7,11 @@ import pandas as pd
 
 from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.learning.findings.ranking import kept_by, ranked_table
+from dcnn_viz.learning.findings.topics import by_topic, topics
 from dcnn_viz.learning.results.run import Run
 
 MOST_CLASSES, LEADING_FEATURES, LIST_LENGTH = 12, 5, 15
+LEAST_SHARE = 0.0005  # a smaller one would print as 0.0%
 
 
 class Score(NamedTuple):
@@ -29,7 +31,7 @@ class ClassLine(NamedTuple):
 class Driver(NamedTuple):
     feature: str
     share: float
-    speaks_for: bool
+    way: str  # "for", "against", or "" for a group of features
 
 
 class Drivers(NamedTuple):
@@ -48,8 +50,8 @@ def headline_scores(run: Run) -> list[Score]:
         return []
     (low, high), (guess, guessed) = run.interval, run.commonest
     found = [
-        Score("Test accuracy", f"{scores['accuracy']:.1%}", f"95% interval: {low:.1%} to {high:.1%}"),
-        Score("Guessing gets", f"{guessed:.1%}", f"by always saying {quoted(guess)}"),
+        Score("Test accuracy", f"{scores['accuracy']:.1%}", f"95% interval: {100 * low:.1f}–{high:.1%}"),
+        Score("Guessing gets", f"{guessed:.1%}", f"always {quoted(guess)}, so it finds no other class"),
         Score("Macro-F1", f"{scores['macro_f1']:.3f}", "every class counts alike"),
     ]
     return found + ([Score("AUC", f"{scores['auc']:.3f}", "0.5 is chance")] if pd.notna(scores.get("auc")) else [])
@@ -82,9 +84,9 @@ def drivers(run: Run) -> list[Drivers]:
     length = LEADING_FEATURES * (2 if len(names) == 1 else 1)
 
     def leading(name: str) -> list[Driver]:
-        speaks_for = importance.direction[name] > 0
-        shares = importance.leading(name, length)
-        return [Driver(str(feature), share, speaks_for[feature]) for feature, share in shares.items() if share > 0.0005]
+        ways = importance.direction[name].map({1: "for", -1: "against"})
+        shares = by_topic(importance.by_feature[name]).nlargest(length)
+        return [Driver(str(each), share, ways.get(each, "")) for each, share in shares.items() if share > LEAST_SHARE]
 
     return [Drivers(name, leading(name), importance.by_hop[name].tolist()) for name in names]
 
@@ -95,7 +97,7 @@ def ranking(run: Run) -> Ranking:
     sought = run.rare_class
     table = ranked_table(run, among, sought, LIST_LENGTH)
     which = counted(len(table), f"{'unlabelled ' * (among != 'all')}{run.task.kind}")
-    order = "with the surest predictions" if sought is None else f"likeliest to be {quoted(sought)}"
+    order = "with the surest predictions" if sought is None else f"with the highest probability of {quoted(sought)}"
     return Ranking(f"The {which} {order}.", table)
 
 
@@ -111,5 +113,5 @@ def data_facts(run: Run) -> dict[str, str]:
     return {
         "Graph": f"{', '.join(sizes)}{weighted}.",
         "Labels": f"{labelled} of {len(table):,}, in {counted(len(run.classes), 'class')}, from {quoted(table.label)}.",
-        "Features": f"{len(run.feature_names):,}: {listed(run.feature_names, 8)}.",
+        "Features": f"{len(run.feature_names):,} in all: {listed(topics(pd.Index(run.feature_names)).unique(), 8)}.",
     }

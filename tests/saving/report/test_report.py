@@ -49,7 +49,7 @@ def test_it_holds_the_figures_of_the_run_and_the_comparison(tmp_path):
     assert f"Reasons {surest} {run.predictions.predicted[surest]}" in page.sections["The top of the list"]
     assert "Three repeated rows were merged." in page.sections["The data and the network"]
     assert "seed=4" in page.sections["How to reproduce it"]
-    dots = [attributes["d"].count("h0") for tag, attributes in page.elements if tag == "path"]
+    dots = [attributes["d"].count("h") for tag, attributes in page.elements if tag == "path"]
     assert sorted(filter(None, dots)) == sorted(run.predictions.predicted.value_counts())
 
 
