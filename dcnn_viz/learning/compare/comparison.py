@@ -34,16 +34,17 @@ def comparing(
     splits = _splits(task, seeds, split)
     first = Problem(*splits[0])
     methods, left_out = methods_that_fit(task, most_bytes)
-    tally, done = Tally(first, methods, left_out, remarks(first, summarise(task, split, first.parts), seeds)), 0
+    tally = Tally(first, methods, left_out, remarks(first, summarise(task, split, first.parts), seeds))
+    done, total = 0, seeds * sum(METHODS[method].effort for method in methods)
     for turn in sorted({METHODS[method].turn for method in methods}):
         if done:
             yield tally.comparison()
         for repeat, seeded in enumerate(splits):
             problem = Problem(*seeded)
             for method in (each for each in methods if METHODS[each].turn == turn):
-                step = Progress(done, seeds * len(methods), f"{METHODS[method].name}, seed {repeat + 1} of {seeds}")
+                step = Progress(done, total, f"{METHODS[method].title}, seed {repeat + 1} of {seeds}")
                 tally.add(method, problem, (yield from within(_answering(method, problem, split), step)))
-                done += 1
+                done += METHODS[method].effort
     return tally.comparison()
 
 

@@ -21,6 +21,11 @@ class Method(NamedTuple):
     tasks: tuple[str, ...] = ("node", "edge", "graph")
 
     @property
+    def effort(self) -> int:
+        """Its rough share of a progress bar."""
+        return 5 if self.turn else 1
+
+    @property
     def title(self) -> str:
         name = self.name.removeprefix("the ")
         return name[0].upper() + name[1:]

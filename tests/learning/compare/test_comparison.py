@@ -85,7 +85,7 @@ def test_the_quick_rows_come_first_and_never_change():
     pd.testing.assert_frame_equal(first.table, last.table.loc[[*QUICK, "dcnn"]])
     steps = [update for update in updates if isinstance(update, Progress)]
     assert [step.done for step in steps] == sorted(step.done for step in steps)
-    assert steps[-1].done == steps[-1].total - 1
+    assert 0.7 < steps[-1].done / steps[-1].total < 1
 
 
 def test_a_method_that_would_not_fit_is_left_out_and_named():

@@ -24,8 +24,9 @@ def show_hops(session: Session) -> None:
     say("<b>How many hops?</b> Each normalization at several hop counts, judged on validation labels alone.")
     if not slot.running:
         button(session, "Sweep the hops", start, key="start-sweep")
-    show_status(session, slot, "sweep", ignored=("hops", "normalization", "threshold"))
-    if slot.order and (sweep := slot.order.job.result):
+    sweep = slot.order.job.result if slot.order else None
+    show_status(session, slot, "sweep", sweep is not None, ignored=("hops", "normalization", "threshold"))
+    if sweep:
         _show_result(session, sweep)
 
 

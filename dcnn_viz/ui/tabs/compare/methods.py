@@ -40,8 +40,9 @@ def show_methods(session: Session) -> None:
             button(session, "Run the comparison", start, key="start-compare", type="primary")
             control = st.segmented_control
             choose(session, control, "seeds", "Seeds", SEEDS, choices.seeds, set_seeds, label_visibility="collapsed")
-    show_status(session, slot, "compare", IGNORED)
-    if (comparison := _latest(session)) and (order := slot.order):
+    comparison = _latest(session)
+    show_status(session, slot, "compare", comparison is not None, IGNORED)
+    if comparison and (order := slot.order):
         _show_result(comparison, Task(order.graph, order.settings), slot.running)
 
 
