@@ -32,8 +32,8 @@ def curves(history: Sequence[Epoch]) -> Figure:
     return figure(
         traces,
         175,
-        xaxis=epochs | {"domain": [0, 0.43]},
-        xaxis2=epochs | {"domain": [0.57, 1], "anchor": "y2"},
+        xaxis=epochs | {"domain": [0, 0.41]},
+        xaxis2=epochs | {"domain": [0.59, 1], "anchor": "y2"},
         yaxis=axis("loss", range=[0, 1.05 * highest], automargin=False),
         yaxis2=axis("accuracy", range=[0, 1.03], anchor="x2", tickformat=".0%", automargin=False),
         margin={"l": 42, "r": 10, "t": 22, "b": 36},

@@ -16,7 +16,7 @@ CLEARLY_MORE = 1.25  # times as much
 # What an example brings itself, and what it gathers.
 SOURCES = {
     "node": ("its own features", "its neighbourhood"),
-    "edge": ("its own features", "its ends and their surroundings"),
+    "edge": ("its own features", "its surroundings"),
     "graph": ("its nodes' own features", "what diffusion gathers"),
 }
 BIAS = "the network's bias"

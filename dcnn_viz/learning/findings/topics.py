@@ -1,4 +1,4 @@
-"""Features as a reader meets them. One community axis means nothing by itself, so they all count as one."""
+"""Features as a reader meets them. One community axis, or one class's known labels, means little by itself."""
 
 from typing import TypeVar
 
@@ -6,11 +6,14 @@ import pandas as pd
 
 ByFeature = TypeVar("ByFeature", pd.Series, pd.DataFrame)
 
-AXES = "community axes"
+# The names of the features that count as one, and what they are called together.
+POOLED = {r"^community axis \d+$": "community axes", r"(?s)^known label = .*": "known labels"}
 
 
 def topics(features: pd.Index) -> pd.Index:
-    return features.str.replace(r"^community axis \d+$", AXES, regex=True)
+    for pattern, topic in POOLED.items():
+        features = features.str.replace(pattern, topic, regex=True)
+    return features
 
 
 def by_topic(shares: ByFeature) -> ByFeature:

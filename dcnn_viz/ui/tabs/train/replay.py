@@ -74,8 +74,8 @@ def replay_network(scene: Scene, replay: Replay) -> None:
 
 def replay_curves(session: Session, replay: Replay) -> None:
     curves, film = session.cached(_curves, replay)
-    stopping = "" if replay.history[0].validation_loss is None else ", and validation says when to stop"
-    chart(session, "curves", fill("<b>Learning curves:</b> the loss falls{}.", stopping), curves, film=film)
+    stopping = "" if replay.history[0].validation_loss is None else ". Validation says when to stop"
+    chart(session, "curves", fill("<b>Learning curves:</b> loss and accuracy{}.", stopping), curves, film=film)
 
 
 def _curves(replay: Replay) -> tuple[Figure, dict[str, Any]]:
