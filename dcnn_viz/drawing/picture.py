@@ -10,9 +10,11 @@ from dcnn_viz.core.features.structure import links
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.drawing.layout import layout
 
-WHOLE_UP_TO = 10_000  # nodes; a larger graph is drawn as a neighbourhood
+WHOLE_UP_TO = 50_000  # nodes; a larger graph is drawn as a neighbourhood
 NEIGHBOURHOOD = 500
-MOST_LINES = 40_000
+MOST_LINES = 120_000
+MOST_EDGE_ITEMS = 40_000  # lines that have colours of their own
+MOST_INK = 3000  # the length of all lines, in widths of the picture; more would only make it an even grey
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +45,23 @@ class Picture:
 
     @cached_property
     def edge_rows(self) -> np.ndarray:
-        """The drawn edges: all between drawn nodes, or an even sample of too many."""
+        """The drawn edges: all between drawn nodes, or an even sample where they would only be ink."""
         inside = self.edges_inside
-        return inside[np.linspace(0, len(inside) - 1, min(len(inside), MOST_LINES)).round().astype(int)]
+        room = MOST_EDGE_ITEMS if self.every_row else self._room_for_lines()
+        return inside[np.linspace(0, len(inside) - 1, min(len(inside), room)).round().astype(int)]
+
+    def _room_for_lines(self) -> int:
+        if len(self.edges_inside) <= MOST_INK:
+            return MOST_INK
+        some = self.edges_inside[:: len(self.edges_inside) // MOST_INK]
+        sources, targets = self.positions[self.place_of_row[self.graph.edges.ends[some].T]]
+        length = np.linalg.norm(sources - targets, axis=1).mean() / (np.ptp(self.positions, axis=0).max() or 1)
+        # In round thousands, so that moving a node does not deal another sample.
+        return int(round(MOST_INK / max(length, MOST_INK / MOST_LINES), -3))
+
+    @property
+    def is_thinned(self) -> bool:
+        return len(self.edge_rows) < len(self.edges_inside)
 
     @property
     def ends(self) -> np.ndarray:

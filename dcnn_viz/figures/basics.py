@@ -1,6 +1,7 @@
 """The shapes that every figure is made from."""
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -11,13 +12,30 @@ from dcnn_viz.figures.colours import AGAINST, FOR, NEUTRAL, Scale
 Figure: TypeAlias = dict[str, Any]
 
 GRID = "rgba(128,138,155,0.2)"
-TICK_LENGTH = 16
+TICK_LENGTH = 26
+NUMBERED_UP_TO = 14  # columns of a heatmap
 
 
 def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
-    """Plotly reads text as HTML, so names are escaped, and cut to fit. Their ends often tell them apart."""
-    cut = (text if len(text) <= longest else f"{text[: longest - 4]}…{text[-3:]}" for text in map(str, texts))
-    return [html.escape(text, quote=False) for text in cut]
+    """Plotly reads text as HTML, so names are escaped, and cut to fit."""
+    return [html.escape(_cut(str(text), longest), quote=False) for text in texts]
+
+
+def _cut(text: str, longest: int) -> str:
+    """Between words where there are any. A short end stays, since it often tells names apart."""
+    if len(text) <= longest:
+        return text
+    last = re.search(rf"(?<=[\s_/-])[^\s_/-]{{1,{longest // 3}}}$", text)
+    end = last[0] if last else ""
+    start = re.match(r"(.*[^\s_/-])[\s_/-]", text[: longest - len(end)], re.DOTALL)
+    return f"{start[1]}…{end}" if start else f"{text[: longest - 4]}…{text[-3:]}"
+
+
+def as_share(share: float) -> str:
+    """A part of a whole, never rounded to all or nothing."""
+    if not 0.001 <= share <= 0.99:
+        return "over 99%" if share > 0.99 else "under 0.1%"
+    return f"{share:.0%}" if share >= 0.1 else f"{share:.1%}"
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
@@ -46,11 +64,15 @@ def heatmap(
     columns: tuple[str, Sequence[object]],
     height: int | None = None,
     number_format: str | None = None,
+    longest: int = TICK_LENGTH,
 ) -> Figure:
-    """`rows` and `columns` are each an axis title with its names. Small heatmaps print their numbers."""
+    """`rows` and `columns` are each an axis title with its names. Small heatmaps print their numbers.
+
+    Slanted names of columns, cut to `longest`, add to the height.
+    """
     (row_title, row_names), (column_title, column_names) = rows, columns
     names = literal(column_names)
-    trace = {
+    trace: dict[str, Any] = {
         "type": "heatmap",
         "z": values.tolist(),
         "zmin": scale.low,
@@ -63,20 +85,20 @@ def heatmap(
         "xgap": 1,
         "ygap": 1,
     }
-    if len(names) <= 12 and len(row_names) <= (12 if height else 8):
+    if len(names) <= NUMBERED_UP_TO:
+        trace["meta"]["levels"] = scale.levels(values).tolist()
         number_format = number_format or (".4~g" if len(names) <= 7 else ".2~g")
-        trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}}
-    longest = min(max(map(len, names), default=0), TICK_LENGTH)
-    slanted = longest * len(names) > 64
-    below = 38 + (round(4.7 * longest) - 6 if slanted else 0)
-    left = 20 + _width_of(row_names, TICK_LENGTH)
+        trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}} if len(row_names) <= 12 else {}
+    widest = max((len(_cut(str(name), longest)) for name in column_names), default=0)
+    slanted = widest * len(names) > 52
+    below = 36 + (round(4.6 * widest) - 6 if slanted else 0)
     ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
     return figure(
         [trace],
-        height or below + (110 if slanted else 130) + 2 * max(len(row_names) - 6, 0),
-        xaxis=named_axis(column_title, column_names, automargin=False, **ticks),
+        below + (height - 36 if height else 120 + 2 * max(len(row_names) - 6, 0)),
+        xaxis=named_axis(column_title, column_names, longest, automargin=False, **ticks),
         yaxis=named_axis(row_title, row_names, automargin=False, autorange="reversed"),
-        margin={"l": left, "r": 62, "t": 6, "b": below},
+        margin={"l": 16 + _width_of(row_names, TICK_LENGTH), "r": 62, "t": 6, "b": below},
     )
 
 
@@ -92,11 +114,11 @@ def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | N
         "hovertemplate": "%{customdata}<br><b>%{x:.4~g}</b><extra></extra>",
     }
     x = axis(title, zeroline=True, zerolinecolor=NEUTRAL, nticks=5, tickangle=0, automargin=False)
-    y = named_axis("", names, 20, range=[len(names) - 0.5, -0.5], ticklabelstandoff=4, automargin=False)
-    margin = {"l": _width_of(names, 20), "r": 14, "t": 2, "b": 38 if title else 20}
+    y = named_axis("", names, 22, range=[len(names) - 0.5, -0.5], ticklabelstandoff=4, automargin=False)
+    margin = {"l": _width_of(names, 22), "r": 14, "t": 2, "b": 38 if title else 20}
     return figure([trace], margin["b"] + 4 + 20 * len(names), xaxis=x, yaxis=y, bargap=0.25, margin=margin)
 
 
 def _width_of(names: Sequence[object], longest: int) -> int:
     """Pixels for tick labels. Fixed margins spare Plotly the second pass that measuring them takes."""
-    return 12 + round(6.4 * min(max((len(str(name)) for name in names), default=0), longest))
+    return 12 + round(6.4 * max((len(_cut(str(name), longest)) for name in names), default=0))

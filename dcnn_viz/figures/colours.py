@@ -11,7 +11,7 @@ CLASS_COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d8c92a"),
     *("#7b68c8", "#999933", "#aa4499", "#44aa99", "#a0785a"),
 )
-FOR, AGAINST, NEUTRAL = "#2f7fc8", "#e0762a", "#8a94a3"
+FOR, AGAINST, NEUTRAL, FLOWING = "#2f7fc8", "#e0762a", "#8a94a3", "#f08a00"
 
 SEQUENTIAL = {
     "light": ("#f1f4f8", "#cfe9dc", "#8ed0c4", "#48b0c4", "#2386bb", "#2356a4", "#1a2a75"),
@@ -34,6 +34,11 @@ class Scale(NamedTuple):
 
     def colorscale(self, theme: str = "light") -> list[list[float | str]]:
         return [list(pair) for pair in zip(self.stops, getattr(self, theme), strict=True)]
+
+    def levels(self, values: np.ndarray) -> np.ndarray:
+        """Each value's place among 255 evenly spaced colours, from 1."""
+        rungs = self.low + (self.high - self.low) * np.array(self.stops)
+        return np.interp(values, rungs, np.linspace(1.5, 255.5, len(rungs))).astype(np.uint8)
 
 
 def scale_for(values: np.ndarray, *, stretch: float = 1, signed: bool = False) -> Scale:

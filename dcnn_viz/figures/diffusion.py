@@ -10,7 +10,8 @@ from scipy import sparse
 from dcnn_viz.core.diffusion import Diffusion, diffuse
 from dcnn_viz.core.features.columns import dense
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.figures.basics import Figure, heatmap
+from dcnn_viz.core.wording import counted
+from dcnn_viz.figures.basics import Figure, as_share, heatmap
 from dcnn_viz.figures.colours import Scale, scale_for
 
 ALL_UP_TO = 50  # columns; past this only the largest are shown
@@ -22,19 +23,21 @@ class Excerpt(NamedTuple):
     """A heatmap of some of the columns of an array."""
 
     figure: Figure
-    columns: np.ndarray
-    left_out: str  # a sentence, or nothing when every column is shown
+    left_out: list[str]  # for each hop a sentence, or nothing when every column is shown
 
 
 def feature_scale(PX: np.ndarray) -> Scale:
-    return scale_for(PX, stretch=2 if np.count_nonzero(PX[0]) < PX.shape[1] / 5 else 1)
+    """Stretched until the median value has a clear colour, so that one hub cannot leave all others blank."""
+    sizes = np.abs(PX[PX != 0])
+    median = np.median(sizes) / sizes.max() if len(sizes) else 1
+    return scale_for(PX, stretch=np.log(median) / np.log(0.35) if 0 < median < 0.15 else 1)
 
 
 def columns_that_matter(values: np.ndarray, among: np.ndarray, first: Sequence[int] = ()) -> np.ndarray:
-    """All of a few columns. Of many, those in `first`, and then the largest."""
+    """All of a few columns. Of many, those in `first`, and then the largest, where each hop counts half the last."""
     if len(among) <= ALL_UP_TO:
         return among
-    size = np.abs(values).sum(axis=0)[among]
+    size = (0.5 ** np.arange(len(values)) @ np.abs(values))[among]
     largest = np.sort(np.argpartition(-size, LARGEST)[:LARGEST])
     largest = largest[np.argsort(-size[largest], kind="stable")][: max(1, np.count_nonzero(size))]
     return pd.unique(np.append(np.array(first, int), among[largest]))[:LARGEST]
@@ -45,26 +48,24 @@ def by_hop(
     scale: Scale,
     what: str,
     names: pd.Index,
-    among: np.ndarray | None = None,
-    first: Sequence[int] = (),
+    columns: np.ndarray,
+    among: np.ndarray,
     extra: tuple[str, np.ndarray] | None = None,
 ) -> Excerpt:
-    """Hops down and nodes or features across. `first` are always shown, and `extra` is one more named column."""
-    among = np.arange(len(names)) if among is None else among
-    columns = columns_that_matter(values, among, first)
+    """Hops down, and across some `columns` from `among` the nodes or features. `extra` is one more named column."""
     shown, shown_names = values[:, columns], names[columns].tolist()
-    left_out = ""
+    left_out = [""] * len(values)
     if len(columns) < len(among):
-        size = np.abs(values).sum(axis=0)
-        others = np.count_nonzero(size[among]) - np.count_nonzero(size[columns])
-        share = 1 - size[columns].sum() / (size[among].sum() or 1)
-        left_out = f"The {len(among) - len(columns):,} {what}s left out are all 0."
-        if others:
-            part = "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
-            left_out = f"Left out: {others:,} {what}s with {part} of the total."
+        sizes = np.abs(values if len(among) == values.shape[1] else values[:, among])
+        others = np.count_nonzero(sizes, axis=1) - np.count_nonzero(shown, axis=1)
+        for hop, (count, inside, total) in enumerate(zip(others, np.abs(shown).sum(1), sizes.sum(1), strict=True)):
+            rest = (
+                f"{counted(count, what)}, with {as_share(1 - inside / total)} of the total" if count else "only zeros"
+            )
+            left_out[hop] = f"Left out at hop {hop}: {rest}"
     if extra:
         shown, shown_names = np.column_stack([shown, extra[1]]), [*shown_names, extra[0]]
-    return Excerpt(heatmap(shown, scale, ("hop", range(len(values))), (what, shown_names)), columns, left_out)
+    return Excerpt(heatmap(shown, scale, ("hop", range(len(values))), (what, shown_names), longest=14), left_out)
 
 
 class Whole(NamedTuple):
@@ -79,7 +80,7 @@ class Whole(NamedTuple):
     def figure(self) -> Figure:
         what = self.grouped_by or "node"
         scale = scale_for(self.values)
-        height = 330 if len(self.names) <= 12 else 440
+        height = 260 if len(self.names) <= 12 else 380
         return heatmap(self.values, scale, (f"from {what}", self.names), (f"to {what}", self.names), height)
 
 

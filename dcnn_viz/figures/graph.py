@@ -14,24 +14,26 @@ NAMES_UP_TO = 60
 
 
 def graph_figure(task: Task, picture: Picture, paint: Paint) -> Figure:
-    """Shows the paint's last frame. An edge that is a row of the task gets a marker at its middle."""
+    """Shows the task's last hop, or the last epoch. An edge that is a row of the task gets a marker at its middle."""
     ends = picture.positions[picture.ends]
     points = np.vstack([picture.positions, ends.mean(axis=1)])[: len(picture.items)]
-    names = np.array(literal(task.row_names[picture.items]), dtype=object)
+    names, ids = (np.array(literal(texts[picture.items]), dtype=object) for texts in (task.row_names, task.row_ids))
+    hovers = np.where(names == ids, names, names + "<br>id: " + ids)
     size = float(np.clip(150 / np.sqrt(max(len(points), 1)), 5, 26))
 
     def markers(chosen: np.ndarray, **style: Any) -> dict[str, Any]:
         mode = "markers+text" if len(points) <= NAMES_UP_TO else "markers"
         x, y = points[chosen].T.tolist()
-        text = {"text": names[chosen].tolist(), "textposition": "top center", "hoverinfo": "text+name"}
-        return {"type": "scatter", "mode": mode, "x": x, "y": y, **text, **style}
+        text = {"text": names[chosen].tolist(), "textposition": "top center", "hovertext": hovers[chosen].tolist()}
+        return {"type": "scatter", "mode": mode, "x": x, "y": y, "hoverinfo": "text+name", **text, **style}
 
     traces, shown = [_lines(ends, picture.graph.directed, size)], paint.frames[-1]
     if isinstance(paint, Shades):
+        shown = paint.frames[: task.settings.hops + 1][-1]
         scale = {"colorscale": paint.scale.colorscale(), "cmin": paint.scale.low, "cmax": paint.scale.high}
         marker = {"size": size, "color": shown.tolist(), "line": {"width": 0.5, "color": NEUTRAL}, **scale}
         marker["colorbar"] = {"title": {"text": literal([paint.title])[0], "side": "right"}, "thickness": 12}
-        hover = "%{text}: %{marker.color:.4~g}<extra></extra>"
+        hover = "%{hovertext}<br>%{marker.color:.4~g}<extra></extra>"
         traces.append(markers(np.arange(len(points)), marker=marker, hovertemplate=hover, showlegend=False))
     else:
         class_names, colours = literal([*paint.names, "none"]), [*paint.colours, NEUTRAL]

@@ -7,12 +7,13 @@ import numpy as np
 
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures.colours import Scale
+from dcnn_viz.learning.results.run import Run
 
 
 @dataclass(frozen=True, eq=False)
 class Shades:
     title: str
-    frames: np.ndarray  # frames × items
+    frames: np.ndarray  # hops × items, or a single row
     scale: Scale
     zero_is_absent: bool = False  # items at exactly 0 are drawn small, as out of reach
 
@@ -67,5 +68,5 @@ def prediction_paint(
     )
 
 
-def as_frame(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return probabilities.argmax(axis=1)[None], np.round(probabilities.max(axis=1) * 255)[None]
+def as_frame(run: Run) -> tuple[np.ndarray, np.ndarray]:
+    return run.predicted[None], np.round(run.confidence * 255)[None]

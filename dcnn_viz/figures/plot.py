@@ -1,5 +1,6 @@
 """The page's figures as `plotly.graph_objects.Figure`, for notebooks."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -12,8 +13,8 @@ from dcnn_viz.figures import comparison as compared
 from dcnn_viz.figures import explanation as explained
 from dcnn_viz.figures import training
 from dcnn_viz.figures.basics import Figure
-from dcnn_viz.figures.colours import class_colours, thin_scale
-from dcnn_viz.figures.diffusion import by_hop, feature_scale
+from dcnn_viz.figures.colours import Scale, class_colours, thin_scale
+from dcnn_viz.figures.diffusion import by_hop, columns_that_matter, feature_scale
 from dcnn_viz.figures.graph import graph_figure
 from dcnn_viz.figures.importance import importance_bars
 from dcnn_viz.figures.paints import as_frame, label_paint, prediction_paint
@@ -29,7 +30,7 @@ def graph(shown: Graph | Run, around: str | None = None) -> go.Figure:
     picture = picture_of(task.graph, 0 if around is None else task.graph.row_of(around), task.augmented)
     colours = class_colours(task.table.classes)
     if isinstance(shown, Run):
-        frames = as_frame(shown.probabilities)
+        frames = as_frame(shown)
         paint = prediction_paint(task, picture.items, colours, shown.classes, frames, shown.parts)
     else:
         paint = label_paint(task, picture.items, colours)
@@ -39,15 +40,19 @@ def graph(shown: Graph | Run, around: str | None = None) -> go.Figure:
 def kernel(diffusion: Diffusion, node: str) -> go.Figure:
     """K for one node: hops × nodes."""
     K, task = diffusion.kernel(node), diffusion.task
-    excerpt = by_hop(K, thin_scale(K), "node", task.row_names, first=[position_of(node, task.row_ids, "node")])
-    return standalone(excerpt.figure, excerpt.left_out)
+    return _by_node(K, thin_scale(K), task, [position_of(node, task.row_ids, "node")])
 
 
 def feature(diffusion: Diffusion, name: str) -> go.Figure:
     """P·X for one feature: hops × nodes."""
     PX = diffusion.feature(name)
-    excerpt = by_hop(PX, feature_scale(PX), "node", diffusion.task.row_names)
-    return standalone(excerpt.figure, excerpt.left_out)
+    return _by_node(PX, feature_scale(PX), diffusion.task, [])
+
+
+def _by_node(values: np.ndarray, scale: Scale, task: Task, first: list[int]) -> go.Figure:
+    every = np.arange(task.row_count)
+    excerpt = by_hop(values, scale, "node", task.row_names, columns_that_matter(values, every, first), every)
+    return standalone(excerpt.figure, excerpt.left_out[-1])
 
 
 def curves(run: Run) -> go.Figure:

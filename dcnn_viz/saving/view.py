@@ -27,6 +27,11 @@ class Cell(NamedTuple):
     i: str
     j: str = ""
 
+    @property
+    def row_ids(self) -> tuple[str, ...]:
+        """The nodes that must exist for this cell to. A matrix may be one of groups, and has its own example."""
+        return {"K": (self.i, self.j), "matrix": ()}.get(self.kind, (self.i,))
+
     @classmethod
     def checked(cls, kind: Any, hop: Any, i: Any, j: Any = "") -> "Cell":
         if kind not in CELL_KINDS:

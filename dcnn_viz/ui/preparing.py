@@ -11,6 +11,8 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Notice
 from dcnn_viz.ui.state.undo import Snapshot
+from dcnn_viz.ui.tabs.diffuse import tab as diffuse
+from dcnn_viz.ui.tabs.diffuse.ahead import hops_ahead
 from dcnn_viz.ui.widgets.controls import progress
 from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need
@@ -35,6 +37,8 @@ def prepare(scene: Scene) -> bool:
     try:
         with in_turn(_need(scene, last)), progress("Working it out…", scene.is_large):
             scene.prepare()
+            if session.view.tab == "diffuse" and not scene.is_empty:
+                diffuse.prepare(scene)
     except GraphError as error:
         if last.snapshot is None or last.snapshot is session.now:
             session.load_sample(OPENING_SAMPLE)
@@ -54,7 +58,7 @@ def _need(scene: Scene, last: Prepared) -> Need:
     if is_new or before.settings.normalization != now.settings.normalization:
         size += edges * (FOR_AN_AUGMENTED_EDGE if task.augmented else FOR_AN_EDGE)
     if is_new or (before.settings, before.view.feature) != (now.settings, now.view.feature):
-        size += task.row_count * (now.settings.hops + 1) * FOR_A_VALUE
+        size += task.row_count * (hops_ahead(task) + 1) * FOR_A_VALUE
         if any(block.source in STRUCTURAL and now.view.feature in block.names for block in task.blocks):
             size += edges * FOR_STRUCTURE
     if now.run and before.graph is not now.graph and scene.is_edited_since_run:

@@ -57,7 +57,7 @@ def test_draw_train_cut_undo_reload_and_share(visit):
     visitor.sees("This link contains the whole graph")
     other = visit(urlsplit(visitor.page.get_by_test_id("stCode").inner_text()).query)
     other.sees("K for node 6")
-    other.sees("hop 3 of 3")
+    other.sees("After 3 hops")
     assert other.heatmap("kernel") == visitor.heatmap("kernel")
     assert other.node("4") == pytest.approx(visitor.node("4"), abs=1)
 
@@ -154,7 +154,7 @@ def test_work_too_large_to_keep_warns_before_leaving(visit, tmp_path):
     visitor = visit()
     (tmp_path / "large.csv").write_text("".join(f"{i % 50_000},{i * 7 % 49_999}\n" for i in range(300_000)))
     visitor.upload(tmp_path / "large.csv")
-    visitor.sees("A neighbourhood: 500 of 50,000 nodes")
+    visitor.sees("Thinned to an even sample")
     visitor.page.mouse.click(*visitor.spot(0.02, 0.5))
     with visitor.page.expect_event("dialog") as warning:
         visitor.page.close(run_before_unload=True)

@@ -20,13 +20,14 @@ def two_files(tmp_path):
 
 def test_upload_slide_open_edit_and_train(visit, two_files):
     visitor = visit()
+    visitor.click_cell("diffused", 1, 1)
     visitor.sees("PX[1,1,0] = ⅓·2 + ¼·5 + ½·9 = 6.4167")
     visitor.upload(*two_files)
     visitor.sees("40 nodes · 81 edges")
     expect(visitor.box("Normalization")).to_have_value("Random walk")
 
     visitor.slide("ArrowRight")
-    visitor.sees("hop 3 of 3")
+    visitor.sees("After 3 hops")
     assert len(visitor.heatmap("kernel")) == len(visitor.heatmap("diffused")) == 4
     visitor.click_cell("kernel", 1, 1)
     visitor.sees("K[a0,1,a1] = ⅕ = 0.2")
@@ -95,7 +96,7 @@ def test_names_stay_text(visit, tmp_path):
     visitor.sees("K for node <b>x</b>")
     visitor.sees(f"P·X for {names[1]}")
     ticks = visitor.page.locator(".st-key-kernel .dv-columns span")
-    expect(ticks).to_have_text(["<b>x</b>", names[1][:12] + "…ng)", "$x$", "=1+1"])
+    expect(ticks).to_have_text(["<b>x</b>", names[1][:10] + "…", "$x$", "=1+1"])
     visitor.press("Check the import")
     visitor.train()
     visitor.tab("Explain")
@@ -111,8 +112,8 @@ def test_search_click_and_keyboard_select_on_cora(visit):
     visitor.sees("K for node 1154500")
     visitor.page.mouse.click(*visitor.node("35"))
     visitor.sees("K for node 35")
-    visitor.press("Choose a cell")
-    visitor.option("K")
+    for key in ("ArrowDown", "Enter"):
+        visitor.page.locator(".st-key-kernel .dv-frame").press(key)
     visitor.sees("K[35,1,35] = 0")
 
 

@@ -34,7 +34,7 @@ def test_linked_nodes_lie_close_on_cora():
 
 
 def test_a_large_graph_is_drawn_as_the_nodes_nearest_to_the_selection():
-    graph = random_graph(0, 12_000, 60_000, directed=True)
+    graph = random_graph(0, 51_000, 150_000, directed=True)
     picture = picture_of(graph, 7)
     neighbours = graph.edges.ends[(graph.edges.ends == 7).any(axis=1)]
     assert len(picture.rows) == NEIGHBOURHOOD

@@ -8,11 +8,11 @@ import dcnn_viz as dv
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.saving.links import OPENING_SAMPLE, open_query, sample_workspace, share_query, view_query
-from dcnn_viz.saving.view import View
+from dcnn_viz.saving.view import Cell, View
 from dcnn_viz.saving.workspace import Workspace
 from tests.graphs import AWKWARD_NAMES, assert_same_graph, random_graph
 
-EVERY_SETTING = Settings(7, "symmetric", "edge", "sum", True, (), "paper", 5, 0.003, 12, 0.2)
+EVERY_SETTING = Settings(7, "symmetric", "edge", "sum", True, (), "both", "paper", 5, 0.003, 12, 0.2)
 OWN = Workspace(
     random_graph(0, ids=AWKWARD_NAMES),
     EVERY_SETTING,
@@ -68,13 +68,32 @@ def test_a_large_graph_does_not_fit(graph):
         {"structure": "degree,other"},
         {"graph": "abc"},
         {"v": "3"},
+        {"node": "99"},
+        {"feature": "x9"},
+        {"cell": "Q", "i": "1"},
+        {"cell": "K", "hop": "-1", "i": "1", "j": "1"},
+        {"cell": "K", "hop": "1", "i": "1", "j": "99"},
     ],
 )
 def test_a_bad_value_is_named_and_the_page_still_opens(query):
     opened = open_query(query)
     assert opened.sample == OPENING_SAMPLE
     assert opened.workspace.settings == sample_workspace(OPENING_SAMPLE).settings
+    assert opened.workspace.view == sample_workspace(OPENING_SAMPLE).view
     assert len(opened.problems) == 1
+
+
+@pytest.mark.parametrize("cell", [Cell("K", 2, "$x$", 'a,"b"'), Cell("PX", 0, "007"), Cell("matrix", 0, "NA", "007")])
+def test_the_open_cell_is_in_the_link(cell):
+    workspace = replace(OWN, view=View(cell=cell))
+    opened = open_query(share_query(workspace, None))
+    assert (opened.workspace.view.cell, opened.problems) == (cell, ())
+    assert not {"cell", "i", "j"} & view_query(workspace, None).keys()
+
+
+def test_our_own_link_leaves_out_names_that_are_gone():
+    workspace = replace(sample_workspace("karate"), view=View(node="1 – 2", feature="gone", cell=Cell("PX", 1, "gone")))
+    assert view_query(workspace, "karate") == {"sample": "karate"}
 
 
 def test_a_cut_or_mistyped_link_is_never_misread():

@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 import dcnn_viz as dv
 from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.learning.train.pipeline import training_obstacle
 from dcnn_viz.paths import APP_ROOT
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.saving.links import sample_workspace
@@ -17,7 +18,6 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.lessons.lessons import LESSONS
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.worker.client import WORKER
-from dcnn_viz.worker.jobs import training_obstacle
 from tests.graphs import AWKWARD_NAMES, random_graph
 
 OTHERS = {
@@ -72,7 +72,7 @@ def test_every_view_draws(name):
 
 
 def test_the_worked_example_shows_its_arithmetic():
-    assert "PX[1,1,0] = ⅓·2 + ¼·5 + ½·9 = 6.4167" in words(opened())
+    assert "PX[1,1,0] = ⅓·2 + ¼·5 + ½·9 = 6.4167" in words(opened(hops="1"))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-// Small helpers for elements and numbers. Children that are strings become text, never markup.
+// Small helpers for elements, numbers and lists. Children that are strings become text, never markup.
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -34,4 +34,20 @@ export function iconButton(icon, label, onclick) {
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const brief = (value, digits = 3) =>
-  String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(digits))).replace("-", "−");
+  (value && Math.abs(value) < 1e-4 ? value.toExponential(1) : String(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)))).replaceAll("-", "−");
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Whether two lists, either of which may be missing, hold the very same things.
+export const isSame = (one, other) => one === other || (!!one && one.length === other?.length && one.every((part, i) => part === other[i]));
+
+// `compute`, but run again only when an argument differs from the last call's.
+export function lastResultOf(compute) {
+  let known, result;
+  return (...given) => {
+    if (!isSame(given, known)) [known, result] = [given, compute(...given)];
+    return result;
+  };
+}

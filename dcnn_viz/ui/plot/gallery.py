@@ -11,7 +11,8 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.paints import Paint, label_paint
-from dcnn_viz.ui.plot.graph_view import Stage, paint_data
+from dcnn_viz.ui.plot.graph_view import Stage
+from dcnn_viz.ui.plot.parcels import paint_data
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
 from dcnn_viz.ui.widgets.controls import bind

@@ -6,16 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from dcnn_viz.core.editing import first_free_number
 from dcnn_viz.drawing.picture import is_drawn_whole
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.paints import Paint, Shades
+from dcnn_viz.ui.plot.parcels import (
+    Flow,
+    flow_data,
+    geometry_data,
+    numbered_frames,
+    numbers_data,
+    paint_data,
+    seen_data,
+)
 from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.tabs.diffuse.cells import shown_hop
 from dcnn_viz.ui.tabs.edit.gestures import gesture_handlers
 from dcnn_viz.ui.widgets.bridge import Parcel, mount, packed
 
 FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
 AUGMENTED_UP_TO = 250  # edges
+MOST_OWN_LINES = 3000
+ARRANGED = "Near nodes look alike to the network. Only the selected node’s links are drawn."
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class Stage:
     focus: tuple[int, ...] = ()  # rows to zoom to
     paint_of: Callable[[np.ndarray], Paint] | None = None  # the film for other rows, which the gallery plays
     seen: Callable[[], np.ndarray] | None = None  # where the network sees each node: the paint's frames × nodes × 2
+    flow: Flow | None = None  # with one, the paint's frames are the hops, and the plot follows the slider
 
 
 @dataclass
@@ -39,37 +51,63 @@ class Framing:
 
 
 def graph_view(scene: Scene, stage: Stage) -> None:
-    session, picture = scene.session, scene.picture
+    session, picture, paint = scene.session, scene.picture, stage.paint
     items, editing = picture.items, session.view.tab == "edit"
 
     def item_of(row: int) -> int:
         place = int(np.searchsorted(items, row))
         return place if place < len(items) and items[place] == row else -1
 
+    seen = stage.seen if session.view.arrange == "network" else None
+    focus = stage.focus if len(picture.rows) > FOCUS_FROM and not seen else ()
+    reach = paint if focus and isinstance(paint, Shades) and paint.zero_is_absent else None
     data = {
         "framing": _framing(scene),
         "selected": item_of(scene.row),
         "tags": [[item, tag] for row, tag in stage.tags.items() if (item := item_of(row)) >= 0],
         "lit_edges": _lit_edges(scene, stage.steps),
-        "focus": [item for item in map(item_of, stage.focus) if item >= 0] if len(picture.rows) > FOCUS_FROM else [],
+        "focus": [item for item in map(item_of, focus) if item >= 0],
+        "is_focused": reach is not None,
         "film": stage.film,
         "editing": editing,
-        "around": 200 + (90 if session.lesson else 0) + (0 if session.graph.members is None else 280),
+        "colour": session.view.colour if stage.flow else None,
+        "can_arrange": stage.seen is not None,
+        "has_edge_nodes": scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO,
         "can_undo": bool(session.history.past),
         "can_redo": bool(session.history.future),
-        "note": _note(scene),
-        "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {stage.paint.title}"
+        "note": ARRANGED if seen else _note(scene),
+        "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
-    as_nodes = scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO
+    own = scene.node_row if (seen or picture.is_thinned) and not scene.is_empty else None
     parcels = {
-        "geometry": Parcel((picture, as_nodes), lambda: _geometry(scene, as_nodes)),
-        "paint": Parcel(stage.paint, lambda: paint_data(stage.paint)),
+        "geometry": Parcel(picture, lambda: geometry_data(scene)),
+        "paint": Parcel(paint, lambda: paint_data(paint)),
+        "lines": Parcel((picture, own, reach), lambda: packed(_lines(scene, own, reach), "int32")),
     }
+    if isinstance(paint, Shades):
+        frames = numbered_frames(paint, shown_hop(scene))
+        parcels["numbers"] = Parcel((paint, frames), lambda: numbers_data(paint, frames))
+    if flow := stage.flow:
+        parcels["flow"] = Parcel(flow, lambda: flow_data(flow))
+    if seen:
+        parcels["seen"] = Parcel(paint, lambda: seen_data(seen()[:, picture.rows]))
     if editing:
         parcels["labels"] = Parcel(scene.labels, lambda: paint_data(scene.labels))
         data |= _brushes(scene)
-    mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session))
+    choices = {"arrange": lambda by: session.look(arrange=by), "colour": lambda by: session.look(colour=by)}
+    mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session) | choices)
+
+
+def _lines(scene: Scene, node: int | None, reach: Paint | None) -> np.ndarray:
+    """The ends of the edges that are drawn however many others are not: those within `reach`, or those of `node`."""
+    picture = scene.picture
+    if reach is None and node is None:
+        return np.empty(0)
+    ends = picture.place_of_row[picture.graph.edges.ends[picture.edges_inside]]
+    if reach is not None and (inside := (reach.frames[-1] != 0)[ends].all(axis=1)).sum() <= MOST_OWN_LINES:
+        return ends[inside]
+    return ends[(ends == picture.place_of_row[scene.node_row]).any(axis=1)][:MOST_OWN_LINES]
 
 
 def _framing(scene: Scene) -> str:
@@ -84,35 +122,6 @@ def _framing(scene: Scene) -> str:
     if not is_pinned or not framing.name:
         framing.name = f"{session.now.origin.token} {scene.centre}"
     return framing.name
-
-
-def paint_data(paint: Paint) -> dict[str, Any]:
-    shared = {"title": paint.title, "count": paint.frames.shape[1]}
-    if isinstance(paint, Shades):
-        frames = packed(paint.frames, "float32")
-        return shared | {"frames": frames, "scale": paint.scale._asdict(), "zero_is_absent": paint.zero_is_absent}
-    kinds = {"frames": "int16", "confidence": "uint8", "truth": "int16", "parts": "int16"}
-    arrays = {name: packed(value, kind) for name, kind in kinds.items() if (value := getattr(paint, name)) is not None}
-    return shared | arrays | {"names": list(paint.names), "colours": list(paint.colours)}
-
-
-def _geometry(scene: Scene, edges_as_nodes: bool) -> dict[str, Any]:
-    picture, graph = scene.picture, scene.session.graph
-    weights = picture.weights
-    is_weighted = len(weights) and weights.min() < weights.max()
-    return {
-        "x": packed(picture.positions[:, 0], "float32"),
-        "y": packed(picture.positions[:, 1], "float32"),
-        "ids": scene.task.row_ids[picture.items].tolist(),
-        "names": None if graph.nodes.name is None else graph.nodes.display_names[picture.rows].tolist(),
-        "ends": packed(picture.ends, "int32"),
-        "bends": packed(picture.bends, "float32"),
-        "weights": packed(weights, "float32"),
-        "widths": packed(0.4 + 2 * np.sqrt(weights / weights.max()), "float32") if is_weighted else None,
-        "directed": graph.directed,
-        "edges_as_nodes": edges_as_nodes,
-        "free_number": graph.nodes.remember("free number", lambda: first_free_number(graph)),
-    }
 
 
 def _brushes(scene: Scene) -> dict[str, Any]:
@@ -148,6 +157,7 @@ def _note(scene: Scene) -> str:
         notes.append(
             f"A neighbourhood: {len(picture.rows):,} of {len(graph.nodes):,} nodes. Select a node to go there."
         )
-    if len(picture.edge_rows) < len(picture.edges_inside):
-        notes.append(f"An even sample of {len(picture.edge_rows):,} of {len(picture.edges_inside):,} edges is drawn.")
+    if picture.is_thinned:
+        drawn = f"{len(picture.edge_rows):,} of {len(picture.edges_inside):,} edges"
+        notes.append(f"Thinned to an even sample of {drawn}, and the selected node’s own.")
     return " ".join(notes)

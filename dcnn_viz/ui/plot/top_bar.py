@@ -1,96 +1,139 @@
-"""The three choices that hold for the whole page: the hops, the node and the feature."""
+"""The three choices that hold for the whole page: the hops, the node and the feature. See browser/bar/."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
-from dcnn_viz.core.tasks import position_of
-from dcnn_viz.ui.state.scene import Scene, first_match
-from dcnn_viz.ui.widgets.controls import bind
-from dcnn_viz.ui.widgets.setting_controls import setting
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.settings import RULES
+from dcnn_viz.core.wording import quoted
+from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.diffuse.cells import open_cell, shown_hop
+from dcnn_viz.ui.widgets.bridge import Parcel, mount
 
-LISTED_UP_TO = 300  # a longer list slows every rerun, so the rest is found by typing
+LISTED_UP_TO = 10_000  # names that the browser searches by itself; Python finds the rest
+
+
+class Box(NamedTuple):
+    """One search box, which offers some `rows` of `ids` and `names`."""
+
+    meaning: str
+    ids: pd.Index
+    names: pd.Index
+    rows: np.ndarray
+    chosen: int
+    pick: Callable[[int], None]
+
+
+@dataclass
+class FailedSearches:
+    """Why the last search of each box found nothing. Its box shows that only until the visitor goes on."""
+
+    by_box: dict[str, str] = field(default_factory=dict)
 
 
 def top_bar(scene: Scene) -> None:
-    setting(scene.session, "hops", st.slider)
-    if not scene.is_empty:
-        _member(scene)
-        _node(scene)
-        _feature(scene)
+    session, boxes = scene.session, _boxes(scene)
+    problems = session.passing(FailedSearches).by_box
+    shown = {
+        label: {
+            "caption": box.names[box.chosen],
+            "meaning": box.meaning,
+            "total": len(box.rows),
+            "problem": problems.get(label),
+        }
+        for label, box in boxes.items()
+    }
+    parcels = {label: _options(scene, box) for label, box in boxes.items()}
+    handlers: dict[str, Callable[..., None]] = {
+        "hops": lambda hops: _set_hops(session, hops),
+        "find": lambda box, text: _find(session, box, text),
+    }
+    mount(session, "bar/top-bar", "bar", {"slider": _slider(scene), "boxes": shown}, parcels, handlers)
 
 
-def _search_box(
-    scene: Scene,
-    label: str,
-    captions: list[str],
-    chosen: int,
-    total: int,
-    pick: Callable[[int | str], None],
-    meaning: str,
-) -> None:
-    """`pick` gets a place in `captions`, or the text that was typed."""
+def _slider(scene: Scene) -> dict[str, Any]:
+    session, rule = scene.session, RULES["hops"]
+    can_play = session.view.tab == "diffuse" and not scene.is_empty
+    return {
+        "label": rule.label,
+        "meaning": rule.help,
+        "most": rule.high,
+        "count": session.settings.hops,
+        "resting": shown_hop(scene),
+        "can_play": can_play,
+        "plays_at_first": can_play and session.view.panel == "kernel" and not open_cell(scene),
+        "subject": str((session.now.sample or session.now.origin.token, session.view.tab, session.view.cell)),
+    }
 
-    def change(text: str | None) -> None:
-        if text is not None:
-            pick(captions.index(text) if text in captions else text)
 
-    if total > len(captions):
-        meaning += f" {len(captions)} of {total:,} are listed: type any other and press Enter."
-    key = bind(scene.session, f"{label.lower()}-{total > len(captions)}", captions[chosen], change)
-    st.selectbox(
-        label, captions, chosen, key=key, help=meaning, accept_new_options=total > len(captions), filter_mode="contains"
+def _set_hops(session: Session, hops: int) -> None:
+    """The open cell goes along, so that its arithmetic is always about the hop on the plot."""
+    session.set(hops=hops)
+    if cell := session.view.cell:
+        session.look(cell=cell._replace(hop=hops))
+
+
+def _find(session: Session, label: str, text: str) -> None:
+    problems = session.passing(FailedSearches).by_box
+    problems.clear()
+    if box := _boxes(Scene(session)).get(label):
+        try:
+            box.pick(_row_named(box, label.lower(), text))
+        except GraphError as error:
+            problems[label] = str(error)
+
+
+def _row_named(box: Box, what: str, text: str) -> int:
+    """The row with this id, or else the first whose name is the text or contains it, in any letter case."""
+    for wanted in (text, text.strip()):
+        if wanted in box.ids:
+            return box.ids.get_loc(wanted)
+    names, wanted = box.names.str.lower(), text.strip().lower()
+    for matches in (names == wanted, names.str.contains(wanted, regex=False)):
+        if matches.any():
+            return int(matches.argmax())
+    raise GraphError(f"No {what} has {quoted(text)} in its name.")
+
+
+def _boxes(scene: Scene) -> dict[str, Box]:
+    if scene.is_empty:
+        return {}
+    session, graph, task, scope = scene.session, scene.session.graph, scene.task, scene.scope
+    boxes = {}
+    if graph.members is not None and graph.membership is not None:
+        ids, names, present = graph.members.frame.index, graph.members.display_names, np.bincount(graph.membership)
+        meaning, member = "The graph of the collection that is open.", graph.membership[scene.node_row]
+        boxes["Graph"] = Box(meaning, ids, names, np.flatnonzero(present), member, scene.open_member)
+
+    meaning = "Whose K is shown, and whose label is explained. A click on the graph selects too."
+    label, rows = ("Edge", scope[scope >= len(graph.nodes)]) if task.kind == "edge" else ("Node", scope)
+    boxes[label] = Box(
+        meaning, task.row_ids, task.row_names, rows, scene.row, lambda row: session.select(task.row_ids[row])
     )
 
-
-def _listed(candidates: np.ndarray, chosen: int) -> tuple[np.ndarray, int]:
-    listed = np.union1d(candidates[:LISTED_UP_TO], [chosen])
-    return listed, int(np.searchsorted(listed, chosen))
-
-
-def _captions(ids: list[str], names: list[str]) -> list[str]:
-    is_unique = len(set(names)) == len(names)
-    return names if is_unique else [f"{name} ({each})" for each, name in zip(ids, names, strict=True)]
-
-
-def _node(scene: Scene) -> None:
-    session, task, scope = scene.session, scene.task, scene.scope
-    is_edges = task.kind == "edge"
-    rows, chosen = _listed(scope[scope >= len(session.graph.nodes)] if is_edges else scope, scene.row)
-
-    def pick(choice: int | str) -> None:
-        session.select(task.row_ids[scene.find(choice) if isinstance(choice, str) else rows[choice]])
-
-    captions = _captions(task.row_ids[rows].tolist(), task.row_names[rows].tolist())
-    total = len(session.graph.edges) if is_edges else len(scope)
-    meaning = "Whose K is shown, and whose label is explained. A click on the graph selects too."
-    _search_box(scene, "Edge" if is_edges else "Node", captions, chosen, total, pick, meaning)
-
-
-def _member(scene: Scene) -> None:
-    graph = scene.session.graph
-    if graph.members is None or graph.membership is None:
-        return
-    membership, members = graph.membership, graph.members
-    rows, chosen = _listed(np.flatnonzero(np.bincount(membership)), membership[scene.node_row])
-
-    def pick(choice: int | str) -> None:
-        member = position_of(choice, members.frame.index, "graph") if isinstance(choice, str) else rows[choice]
-        scene.open_member(member)
-
-    captions = _captions(members.frame.index[rows].tolist(), members.display_names[rows].tolist())
-    _search_box(scene, "Graph", captions, chosen, len(members), pick, "The graph of the collection that is open.")
-
-
-def _feature(scene: Scene) -> None:
-    names = scene.task.feature_names
-    columns, chosen = _listed(np.arange(len(names)), names.index(scene.feature))
-
-    def pick(choice: int | str) -> None:
-        column = first_match(choice, pd.Index(names), "feature") if isinstance(choice, str) else columns[choice]
-        scene.session.look(feature=names[column], colour="feature")
-
     meaning = "The column of X, the table of node features, whose diffusion is shown."
-    _search_box(scene, "Feature", [names[column] for column in columns], chosen, len(names), pick, meaning)
+    features, chosen = session.cached(_as_index, task.feature_names), task.feature_names.index(scene.feature)
+
+    def pick_feature(column: int) -> None:
+        session.look(feature=features[column], colour="feature")
+
+    return boxes | {"Feature": Box(meaning, features, features, np.arange(len(features)), chosen, pick_feature)}
+
+
+def _as_index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
+
+
+def _options(scene: Scene, box: Box) -> Parcel:
+    def listed() -> dict[str, list[str]]:
+        ids, names = box.ids[box.rows[:LISTED_UP_TO]], box.names[box.rows[:LISTED_UP_TO]]
+        captions = names.where(~names.duplicated(keep=False), names + " (" + ids + ")")
+        return {"ids": ids.tolist(), "captions": captions.tolist()}
+
+    task = scene.task
+    return Parcel((task.graph.tables, task.augmented, task.feature_names, len(box.rows), box.rows[:1].tolist()), listed)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from dcnn_viz.core.diffusion import Diffusion
 from dcnn_viz.core.errors import GraphError
@@ -22,15 +21,6 @@ from dcnn_viz.ui.state.session import Session
 
 def same_content(one: Graph, other: Graph) -> bool:
     return one.tables == other.tables or one.fingerprint == other.fingerprint
-
-
-def first_match(text: str, names: pd.Index, what: str) -> int:
-    """The first name that is the text, or else contains it, in any letter case."""
-    names, wanted = names.str.lower(), text.strip().lower()
-    for matches in (names == wanted, names.str.contains(wanted, regex=False)):
-        if matches.any():
-            return int(matches.argmax())
-    raise GraphError(f'No {what} has "{text}" in its name.')
 
 
 @dataclass
@@ -67,11 +57,6 @@ class Scene:
 
     def row_of(self, row_id: str | None) -> int | None:
         return self.task.row_ids.get_loc(row_id) if row_id in self.task.row_ids else None
-
-    def find(self, text: str) -> int:
-        """The row with this id, or else with a matching name."""
-        row = self.row_of(text.strip())
-        return first_match(text, self.task.row_names, "node") if row is None else row
 
     def open_member(self, member: int) -> None:
         """Select the first example inside one graph of a collection."""
@@ -121,10 +106,8 @@ class Scene:
     def scope(self) -> np.ndarray:
         """The rows that the heatmaps range over: all, or those of the open member of a collection."""
         graph = self.session.graph
-        if graph.membership is None or self.is_empty:
-            return np.arange(self.task.row_count)
-        inside = graph.membership == graph.membership[self.node_row]
-        return np.flatnonzero(np.append(inside, inside[graph.edges.ends[:, 0]]) if self.task.augmented else inside)
+        member = None if graph.membership is None or self.is_empty else int(graph.membership[self.node_row])
+        return self.session.cached(_scope, graph, member, self.task.augmented)
 
     @cached_property
     def centre(self) -> int:
@@ -212,6 +195,11 @@ def _kernel(diffusion: Diffusion, row: int) -> np.ndarray:
     return diffusion.kernel_from((np.arange(diffusion.task.row_count) == row).astype(float))
 
 
+def _scope(graph: Graph, member: int | None, augmented: bool) -> np.ndarray:
+    inside = np.ones(len(graph.nodes), bool) if member is None else np.asarray(graph.membership == member)
+    return np.flatnonzero(np.append(inside, inside[graph.edges.ends[:, 0]]) if augmented else inside)
+
+
 def _labels(picture: Picture, kind: str, colours: dict[str, str]) -> Classes:
     task = Task(picture.graph, Settings(task=kind, edge_features=picture.every_row))
     return label_paint(task, picture.items, colours)
@@ -222,4 +210,4 @@ def _predictions(picture: Picture, run: Run, colours: dict[str, str]) -> Classes
 
 
 def _predictions_of(rows: np.ndarray, run: Run, colours: dict[str, str]) -> Classes:
-    return prediction_paint(run.task, rows, colours, run.classes, as_frame(run.probabilities), run.parts)
+    return prediction_paint(run.task, rows, colours, run.classes, as_frame(run), run.parts)

@@ -22,18 +22,23 @@ def chart(
     on_click: Callable[[int, int], None] | None = None,
     outlined: tuple[int, int] | None = None,
     film: dict[str, Any] | None = None,
+    by_hop: list[str] | None = None,
+    column_ids: list[str] | None = None,
+    row_ids: list[str] | None = None,
 ) -> None:
-    """`on_click` gets a cell's row and column, and `outlined` is one. A `film` changes the figure with the playhead."""
-    if outlined:
-        row, column = outlined
-        box = {"type": "rect", "x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-        figure = figure | {"layout": figure["layout"] | {"shapes": [box | {"line": {"width": 2.5}}]}}
+    """`on_click` gets a cell's row and column, and `outlined` is one. A `film` changes the figure with the playhead.
+
+    With `by_hop`, a remark for each row, the rows follow the slider. Pointing lights the nodes with the given ids.
+    """
     content = {
         "heading": heading,
         "description": unescape(re.sub("<[^>]*>", "", heading)),
         "figure": figure,
         "film": film,
+        "by_hop": by_hop,
+        "column_ids": column_ids,
+        "row_ids": row_ids,
         "clickable": on_click is not None,
     }
     handlers = {"click": lambda row, column: on_click(row, column)} if on_click else {}
-    mount(session, "charts/chart", key, {}, {"content": Parcel(content, lambda: content)}, handlers)
+    mount(session, "charts/chart", key, {"outlined": outlined}, {"content": Parcel(content, lambda: content)}, handlers)

@@ -1,33 +1,53 @@
-// A Plotly figure that is updated in place, reports clicks, and can follow the playhead. See ui/widgets/charts.py.
+// A Plotly figure that is updated in place, and can follow the hops or the playhead. See ui/widgets/charts.py.
 
 import { mountable } from "../channel.js";
-import { element } from "../dom.js";
-import { themeOf } from "../theme.js";
-import { Margins } from "./margins.js";
-import { playhead } from "../time/playhead.js";
+import { element, isSame } from "../dom.js";
+import { pointing } from "../pointing.js";
 import { plotly } from "../preload.js";
+import { themeOf } from "../theme.js";
+import { hops } from "../time/hops.js";
+import { placeIn, playhead } from "../time/playhead.js";
+import { Cells } from "./cells.js";
+import { Margins } from "./margins.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 
 const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
+// Python sends the rows of every hop that the slider can reach.
+function cutToHop({ data: [trace], layout }, remarks, hop) {
+  for (const [owner, name] of [[trace, "z"], [trace, "customdata"], [layout.yaxis, "ticktext"], [layout.yaxis, "tickvals"]]) {
+    owner[name] = owner[name].slice(0, hop + 1);
+  }
+  layout.xaxis.title.text = remarks[hop] || layout.xaxis.title.text;
+}
+
+function cutToFrame({ data, layout }, { points, shapes, z }) {
+  for (const trace of data) Object.assign(trace, z && { z }, points && { x: trace.x.slice(0, points), y: trace.y.slice(0, points) });
+  layout.shapes = shapes ?? layout.shapes;
+}
+
 class Chart {
   closing = new AbortController();
+  margins = new Margins();
 
   constructor(parent, channel) {
-    this.channel = channel;
     this.heading = element("div", { className: "dv-heading" });
     this.plot = element("div", { role: "img" });
-    this.margins = new Margins();
-    const frame = element("div", { className: "dv-frame" }, this.margins.root, this.plot);
-    this.root = element("div", { className: "dv-chart" }, this.heading, frame);
+    this.frame = element("div", { className: "dv-frame", role: "group" });
+    this.cells = new Cells(this.frame, (row, column) => this.data.content.clickable && channel.send("click", { row, column }));
+    this.frame.append(this.margins.root, this.plot, this.cells.root);
+    this.root = element("div", { className: "dv-chart" }, this.heading, this.frame);
     parent.append(this.root);
-    playhead.addEventListener("move", () => this.data?.content.film && this.#draw(), { signal: this.closing.signal });
+    const { signal } = this.closing;
+    playhead.addEventListener("move", () => this.data?.content.film && this.#draw(), { signal });
+    hops.addEventListener("move", () => this.data?.content.by_hop && this.#draw(), { signal });
+    pointing.addEventListener("move", () => this.cells.mark(), { signal });
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
-      this.width = Math.floor(contentRect.width);
+      [this.width, this.height] = [contentRect.width, contentRect.height].map(Math.floor);
       this.#draw();
     });
-    this.resizing.observe(this.root);
+    this.resizing.observe(this.frame);
   }
 
   close() {
@@ -37,13 +57,20 @@ class Chart {
   }
 
   update(data) {
+    const isNew = data.content !== this.data?.content;
     this.data = data;
     this.theme = themeOf(this.root);
-    const { heading, description, figure } = data.content;
-    // Python has escaped every name in the heading.
-    if (heading !== this.shownHeading) this.heading.innerHTML = this.shownHeading = heading;
-    this.plot.ariaLabel = description;
-    this.plot.parentElement.style.height = `${figure.layout.height}px`;
+    this.root.style.setProperty("--accent", this.theme.accent);
+    if (isNew) {
+      const { heading, description, figure, clickable } = data.content;
+      // Python has escaped every name in the heading.
+      if (heading !== this.shownHeading) this.heading.innerHTML = this.shownHeading = heading;
+      this.plot.ariaLabel = description;
+      this.frame.style.setProperty("--height", `${figure.layout.height}px`);
+      this.frame.style.setProperty("--below", `${figure.layout.margin.b}px`);
+      this.root.classList.toggle("dv-clickable", clickable);
+      if (clickable) Object.assign(this.frame, { tabIndex: 0, ariaLabel: `${description} The arrow keys choose a cell, and Enter opens it.` });
+    }
     this.#draw();
   }
 
@@ -51,32 +78,29 @@ class Chart {
     await plotly;
     if (!this.drawn) await painted(); // the first draw is slow, and the graph should not wait for it
     if (!this.data || !this.width || this.closing.signal.aborted) return;
-    const { theme, width } = this;
-    const { content } = this.data;
-    const { figure, film, clickable } = content;
-    const last = film && film.frames.length - 1;
-    const frame = film && (film.id === playhead.id ? Math.min(Math.round(playhead.position), last) : last);
-    const state = [content, theme, width, frame];
-    if (this.drawn?.every((part, i) => part === state[i])) return;
-    this.drawn = state;
+    const { content, outlined } = this.data;
+    const { film, by_hop: remarks } = content;
+    const frame = remarks ? Math.min(hops.count, remarks.length - 1) : film && Math.round(placeIn(film.id, film.frames.length));
+    const state = [content, this.theme, this.width, this.height, frame];
+    const drawing = isSame(state, this.drawn) || this.#react(...(this.drawn = state));
+    this.cells.mark(outlined);
+    await drawing;
+  }
 
-    const shown = film?.frames[frame] ?? {};
-    const data = figure.data.map((trace) => ({
-      ...trace,
-      ...(theme.name === "dark" && trace.meta?.dark && { colorscale: trace.meta.dark }),
-      ...(shown.z && { z: shown.z }),
-      ...(shown.points && { x: trace.x.slice(0, shown.points), y: trace.y.slice(0, shown.points) }),
-    }));
-    const layout = structuredClone(figure.layout);
-    const shapes = (shown.shapes ?? layout.shapes)?.map((shape) => ({ ...shape, line: { color: theme.accent, ...shape.line } }));
-    Object.assign(layout, { width, shapes, font: { family: theme.font, color: theme.text, size: 12 } });
-    this.margins.takeOver(data, layout);
+  async #react(content, theme, width, height, frame) {
+    const data = content.figure.data.map((trace) => ({ ...trace, ...(theme.name === "dark" && trace.meta?.dark && { colorscale: trace.meta.dark }) }));
+    const layout = { ...structuredClone(content.figure.layout), width, height, font: { family: theme.font, color: theme.text, size: 12 } };
+    if (content.by_hop) cutToHop({ data, layout }, content.by_hop, frame);
+    if (content.film) cutToFrame({ data, layout }, content.film.frames[frame]);
+    layout.shapes = layout.shapes?.map((shape) => ({ ...shape, line: { color: theme.accent, ...shape.line } }));
     layout.hoverlabel = { bgcolor: theme.background, bordercolor: "#8a94a3", font: layout.font };
+    const area = this.margins.takeOver(data, layout);
+    if (data[0]?.type === "heatmap") {
+      this.cells.lay(content, data[0], area);
+      delete data[0].texttemplate; // Plotly's own numbers are faint on middle colours, and overprint in narrow cells
+    }
     await Plotly.react(this.plot, data, layout, CONFIG);
     this.root.dataset.drawn = performance.now();
-    this.root.classList.toggle("dv-clickable", clickable);
-    this.plot.removeAllListeners?.("plotly_click");
-    if (clickable) this.plot.on("plotly_click", ({ points: [{ x, y }] }) => this.channel.send("click", { row: y, column: x }));
   }
 }
 

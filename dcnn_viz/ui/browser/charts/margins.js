@@ -2,7 +2,7 @@
 // takes it longer than the heatmap itself.
 
 import { element } from "../dom.js";
-import { scaleTicks } from "../canvas/paint.js";
+import { scaleTicks } from "../theme.js";
 
 const LABEL_ROOM = 12; // pixels
 
@@ -10,7 +10,7 @@ export class Margins {
   root = element("div", { className: "dv-margins" });
   #shown = new Map();
 
-  // Removes from a figure what is drawn here. Python has escaped the names and titles.
+  // Removes from a figure what is drawn here, and returns the box that is left. Python has escaped the names and titles.
   takeOver(data, layout) {
     const { margin, width, height, xaxis, yaxis } = layout;
     const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
@@ -20,18 +20,18 @@ export class Margins {
       const every = Math.ceil((axis.ticktext.length * LABEL_ROOM) / room);
       return axis.ticktext.map((name, place) => `<span>${place % every ? "" : name}</span>`).join("");
     };
-    if (xaxis.ticktext) {
+    if (xaxis?.ticktext) {
       const kind = xaxis.tickangle ? "dv-columns dv-slanted" : "dv-columns";
       parts.columns = [kind, box(margin.l, margin.t + down + (xaxis.tickangle ? 0 : 4), across, 12), labels(xaxis, across)];
       parts.across = ["dv-title", box(margin.l, height - 18, across, 16), xaxis.title.text];
       xaxis.visible = false;
     }
-    if (yaxis.ticktext) {
+    if (yaxis?.ticktext) {
       parts.rows = ["dv-rows", box(0, margin.t, margin.l - 5, down), labels(yaxis, down)];
       parts.down = ["dv-title dv-upright", box(0, margin.t, 16, down), yaxis.title.text];
       yaxis.visible = false;
     }
-    const [{ colorscale, zmin: low, zmax: high }] = data;
+    const [{ colorscale, zmin: low, zmax: high } = {}] = data;
     if (colorscale) {
       const ticks = scaleTicks({ low, high, stops: colorscale.map(([stop]) => stop) });
       const ramp = `background-image:linear-gradient(0deg,${colorscale.map(([, colour]) => colour)})`;
@@ -44,5 +44,6 @@ export class Margins {
       const part = Object.assign(this.#shown.get(name), { className, style });
       if (part.html !== html) part.innerHTML = part.html = html;
     }
+    return [margin.l, margin.t, across, down];
   }
 }

@@ -20,10 +20,6 @@ export class Camera {
     return [(left - this.width / 2) / this.scale + this.x, (top - this.height / 2) / this.scale + this.y];
   }
 
-  get view() {
-    return { x: this.x, y: this.y, scale: this.scale };
-  }
-
   // The view that holds the given nodes of a sketch.
   around(sketch, nodes) {
     if (!nodes.length) return { x: 0, y: 0, scale: 100 };
@@ -35,9 +31,17 @@ export class Camera {
   }
 
   fit(sketch) {
-    Object.assign(this, this.around(sketch, [...sketch.x.keys()]));
-    this.fitted = this.scale;
-    this.touched = false;
+    this.home = this.around(sketch, [...sketch.x.keys()]);
+    Object.assign(this, this.home, { fitted: this.home.scale, touched: false, beforeFocus: null });
+  }
+
+  // Zooms to the items that an explanation names, and back out when there are none.
+  focus(sketch, items) {
+    const nodes = items.flatMap((item) => (item < sketch.count ? [item] : sketch.endsOf(item - sketch.count)));
+    if (!nodes.length) return Object.assign(this, this.beforeFocus, { beforeFocus: null });
+    this.beforeFocus ??= { x: this.x, y: this.y, scale: this.scale };
+    const view = this.around(sketch, nodes);
+    Object.assign(this, view, { scale: Math.max(this.fitted, Math.min(view.scale * 0.8, 60)) });
   }
 
   pan(right, down) {

@@ -1,9 +1,10 @@
 // Small pictures of the graphs of a collection, with their true and predicted classes. See ui/plot/gallery.py.
 
+import { looksOf } from "../canvas/looks.js";
 import { mountable } from "../channel.js";
 import { element } from "../dom.js";
 import { css, rgb, themeOf } from "../theme.js";
-import { describe, looks, swatch } from "../canvas/paint.js";
+import { describe, swatch } from "./legend.js";
 import { playhead } from "../time/playhead.js";
 
 const [WIDTH, HEIGHT] = [76, 52];
@@ -52,10 +53,10 @@ class Gallery {
   #colour() {
     const { cards, paint, film, open } = this.data;
     const position = film && film === playhead.id ? playhead.position : Infinity;
-    const lookOf = looks(paint, position, this.theme);
+    const looks = looksOf(paint, position, this.theme);
     cards.forEach((graph, item) => {
       const button = this.root.children[item];
-      const look = lookOf(item);
+      const look = looks[item];
       const title = [graph.name, ...describe(paint, position, item)].join("\n");
       button.style.background = css(look.colour, 0.45);
       button.ariaPressed = graph.id === open;

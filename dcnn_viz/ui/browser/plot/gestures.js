@@ -10,7 +10,7 @@ function encloses(loop, [x, y]) {
 }
 
 export function listen(view) {
-  const { stage, camera, drawing } = view;
+  const { stage, camera, drawing, selection, tip } = view;
   const pointers = new Map();
   let drag = null;
 
@@ -18,7 +18,7 @@ export function listen(view) {
     const box = stage.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   };
-  const pick = (event) => drawing.pick(pointOf(event), view.picksEdges, event.pointerType === "touch" ? 12 : 5);
+  const pick = (event) => drawing.projection.pick(pointOf(event), view.picksEdges, event.pointerType === "touch" ? 12 : 5);
   const tool = () => (view.data.editing ? view.tools.name : null);
   const spot = (point) => camera.toLayout(...point).map((value) => +value.toFixed(3));
   const paint = (things) => {
@@ -29,7 +29,7 @@ export function listen(view) {
   function click(thing, point) {
     if (tool() === "Paint") return thing && paint([thing]);
     if (tool() === "Draw" && !thing) return view.act("add", { id: String(view.sketch.freeNumber), at: spot(point) });
-    return tool() === "Erase" ? thing && view.remove(thing) : view.select(thing);
+    return tool() === "Erase" ? thing && selection.remove(thing) : selection.select(thing);
   }
 
   function pinch(point, before, other) {
@@ -38,9 +38,9 @@ export function listen(view) {
     camera.pan((point[0] - before[0]) / 2, (point[1] - before[1]) / 2);
   }
 
-  const surface = drawing.front;
+  const surface = drawing.canvases.at(-1);
   surface.onpointerdown = (event) => {
-    if (event.button || !view.sketch) return;
+    if (event.button || !drawing.projection) return;
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
     const thing = pick(event);
@@ -50,10 +50,11 @@ export function listen(view) {
   };
 
   surface.onpointermove = (event) => {
-    if (!view.sketch) return;
+    if (!drawing.projection) return;
     const [point, before] = [pointOf(event), pointers.get(event.pointerId)];
-    if (!before) return view.hover(pick(event), point);
-    view.hover(null);
+    tip.show(before ? null : point);
+    surface.style.cursor = tip.point ? "pointer" : tool() && tool() !== "Move" ? "crosshair" : "grab";
+    if (!before) return;
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (drag && !drag.moved && Math.hypot(point[0] - before[0], point[1] - before[1]) < CLICK_WITHIN) return;
     pointers.set(event.pointerId, point);
@@ -62,12 +63,9 @@ export function listen(view) {
       drag.moved = true;
       if (drag.kind === "pan") camera.pan(point[0] - before[0], point[1] - before[1]);
       else if (drag.kind === "move") view.sketch.preview({ id: drag.id, at: spot(point) });
-      else {
-        view.trail = drag.trail = [...(drag.kind === "link" ? drag.trail.slice(0, 1) : drag.trail), point];
-        return view.redraw();
-      }
+      else view.trail = drag.trail = [...(drag.kind === "link" ? drag.trail.slice(0, 1) : drag.trail), point];
     }
-    view.redraw(true);
+    view.redraw();
   };
 
   surface.onpointerup = surface.onpointercancel = (event) => {
@@ -83,19 +81,19 @@ export function listen(view) {
       const { sketch } = view;
       const edges = Array.from({ length: sketch.geometry.ids.length - sketch.count }, (_, edge) => ({ edge }));
       const things = [...sketch.ids.map((_, node) => ({ node })), ...edges];
-      paint(things.filter((each) => encloses(ended.trail, drawing.pointOf(each))));
+      paint(things.filter((each) => encloses(ended.trail, drawing.projection.pointOf(each))));
     } else if (ended.kind === "link" && thing?.node !== undefined && view.sketch.ids[thing.node] !== ended.id) {
       view.act("link", { source: ended.id, target: view.sketch.ids[thing.node] });
     }
   };
 
-  surface.onpointerleave = () => view.hover(null);
+  surface.onpointerleave = () => tip.show(null);
   surface.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
       camera.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.0015)), ...pointOf(event));
-      view.redraw(true);
+      view.redraw();
     },
     { passive: false },
   );
@@ -103,15 +101,15 @@ export function listen(view) {
   stage.onkeydown = (event) => {
     if (event.target !== stage) return;
     const step = { ArrowLeft: [40, 0], ArrowRight: [-40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] }[event.key];
-    const node = view.selected()?.node;
+    const node = selection.thing?.node;
     if (step && event.shiftKey && view.data.editing && node !== undefined) {
-      const [left, top] = drawing.points[node];
+      const [left, top] = drawing.projection.point(node);
       view.act("move", { id: view.sketch.ids[node], at: spot([left - step[0] / 2, top - step[1] / 2]) });
     } else if (step) camera.pan(...step);
-    else if (view.data.editing && ["Delete", "Backspace"].includes(event.key)) view.removeSelected();
+    else if (view.data.editing && ["Delete", "Backspace"].includes(event.key)) selection.remove();
     else return;
     event.preventDefault();
-    view.redraw(true);
+    view.redraw();
   };
 
   document.addEventListener(

@@ -1,11 +1,14 @@
 // The drawn nodes and edges: Python's geometry, plus the gestures that it has not confirmed yet.
 
 export class Sketch {
+  #bends = null;
+
   constructor(geometry, pending) {
     this.geometry = geometry;
     this.count = geometry.x.length;
     this.x = [...geometry.x];
     this.y = [...geometry.y];
+    this.places = { x: this.x, y: this.y }; // a new object whenever a node or an edge has changed
     this.ids = geometry.ids.slice(0, this.count);
     this.ends = [...geometry.ends];
     this.freeNumber = geometry.free_number;
@@ -23,6 +26,7 @@ export class Sketch {
       const ends = [source, target].map((end) => this.ids.indexOf(end));
       if (!ends.includes(-1)) this.ends.push(...ends);
     }
+    if (at || type === "link") this.places = { ...this.places };
   }
 
   get edgeCount() {
@@ -43,8 +47,29 @@ export class Sketch {
     return thing.edge === undefined ? this.ids[thing.node] : this.geometry.ids[this.itemOf(thing)];
   }
 
+  thingsWith(ids) {
+    return ids.map((id) => this.geometry.ids.indexOf(id)).filter((item) => item >= 0).map((item) => this.thingOf(item));
+  }
+
   endsOf(edge) {
     return [this.ends[2 * edge], this.ends[2 * edge + 1]];
+  }
+
+  bendOf(edge) {
+    return this.geometry.bends?.[edge] ?? 0;
+  }
+
+  // The bend of the edge from one node to another.
+  bendBetween(source, target) {
+    if (!this.#bends) {
+      this.#bends = new Map();
+      this.geometry.bends?.forEach((bend, edge) => bend && this.#bends.set(String(this.endsOf(edge)), bend));
+    }
+    return this.#bends.get(`${source},${target}`) ?? 0;
+  }
+
+  weightOf(edge) {
+    return this.geometry.weights?.[edge] ?? 1;
   }
 
   nameOf(thing) {

@@ -4,9 +4,8 @@ import { element } from "../dom.js";
 
 const [DENSITY, MARGIN] = [3, 14];
 
-// `redraw` draws the plot at once.
-export function savePicture(drawing, legend, redraw) {
-  const { theme, camera } = drawing;
+export function savePicture(view) {
+  const { drawing, legend, theme, camera } = view;
   const box = legend.getBoundingClientRect();
   const [width, height] = [camera.width, camera.height + box.height].map((side) => (side + 2 * MARGIN) * DENSITY);
   const canvas = element("canvas", { width, height });
@@ -15,10 +14,13 @@ export function savePicture(drawing, legend, redraw) {
   context.fillRect(0, 0, width, height);
   context.scale(DENSITY, DENSITY);
   drawing.density = DENSITY;
-  redraw();
-  for (const layer of [drawing.back, drawing.front]) context.drawImage(layer, MARGIN, MARGIN, camera.width, camera.height);
+  view.draw();
+  for (const layer of drawing.canvases) {
+    context.globalAlpha = layer.style.opacity || 1;
+    context.drawImage(layer, MARGIN, MARGIN, camera.width, camera.height);
+  }
   drawing.density = null;
-  redraw();
+  view.draw();
   context.translate(MARGIN - box.left, MARGIN + camera.height - box.top);
   context.textBaseline = "middle";
 

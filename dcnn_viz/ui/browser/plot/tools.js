@@ -1,7 +1,7 @@
 // The toolbar of the Edit tab: the tool in hand, its hint and its options.
 
 import { element } from "../dom.js";
-import { swatch } from "../canvas/paint.js";
+import { swatch } from "./legend.js";
 
 const HINTS = {
   Draw: "Click to add a node. Drag between nodes to link them. Click an edge for its weight.",
@@ -30,9 +30,9 @@ export class Tools {
     };
     this.palette = element("div", { className: "dv-options" }, this.chips, newClass);
     this.weight = element("input", { type: "number", min: 0, step: "any", ariaLabel: "Weight" });
-    this.weight.onchange = () => view.act("weigh", { ...view.pickedEdge, weight: this.weight.value });
+    this.weight.onchange = () => view.act("weigh", { ...view.selection.edge, weight: this.weight.value });
     this.edgeName = element("span");
-    const remove = element("button", { type: "button", onclick: () => view.removeSelected() }, "Remove edge");
+    const remove = element("button", { type: "button", onclick: () => view.selection.remove() }, "Remove edge");
     this.inspector = element("div", { className: "dv-options" }, this.edgeName, this.weight, remove);
     const row = element("div", { className: "dv-toolrow", role: "toolbar", ariaLabel: "Tools" }, ...this.buttons);
     this.root = element("div", { className: "dv-tools", hidden: true }, row, this.palette, this.inspector);
@@ -40,7 +40,7 @@ export class Tools {
 
   #choose(name) {
     this.name = name;
-    this.view.pickedEdge = null;
+    this.view.selection.edge = null;
     this.view.refresh();
   }
 
@@ -50,11 +50,11 @@ export class Tools {
     if (!data.editing) return;
     this.buttons.forEach((button) => (button.ariaPressed = button.textContent === this.name));
     this.hint.textContent = HINTS[this.name];
-    const edge = this.view.pickedEdgeNumber();
+    const edge = this.view.selection.edgeNumber;
     this.inspector.hidden = edge < 0;
     if (edge >= 0) {
       this.edgeName.textContent = `Weight of ${sketch.nameOf({ edge })}`;
-      if (document.activeElement !== this.weight) this.weight.value = +(sketch.geometry.weights[edge] ?? 1).toPrecision(6);
+      if (document.activeElement !== this.weight) this.weight.value = +sketch.weightOf(edge).toPrecision(6);
     }
     this.palette.hidden = this.name !== "Paint";
     const colours = new Map(data.brushes);

@@ -1,9 +1,11 @@
 // The bar of epochs under the plot, which moves the playhead.
 
 import { clamp, element, iconButton, setIcon } from "../dom.js";
+import { Animation, isMotionReduced } from "./motion.js";
 import { playhead } from "./playhead.js";
 
 export class Player {
+  animation = new Animation();
   playing = false;
 
   constructor(onEnd) {
@@ -66,19 +68,16 @@ export class Player {
     if (playhead.position >= this.last && !this.film.live) playhead.position = 0;
     this.playing = true;
     this.skipping = false;
-    cancelAnimationFrame(this.request);
-    let before = performance.now();
-    const advance = (now) => {
-      if (!this.playing) return;
+    let { position } = playhead;
+    this.#show(position);
+    this.animation.start((seconds) => {
+      if (!this.playing) return false;
       // The first ticks change the most, so they go slowest, and a long film speeds up to end in about ten seconds.
-      const pace = this.film.pace * (1 + Math.min(playhead.position / 6, this.last / 25));
-      const position = playhead.position + pace * clamp((now - before) / 1000, 0, 0.25);
-      before = now;
+      position = Math.min(position + seconds * this.film.pace * (1 + Math.min(position / 6, this.last / 25)), this.last);
       this.playing = position < this.last || this.film.live;
-      this.#show(position);
-      this.request = requestAnimationFrame(advance);
-    };
-    advance(before);
+      this.#show(isMotionReduced() ? Math.floor(position) : position);
+      return true;
+    });
   }
 
   #show(position) {

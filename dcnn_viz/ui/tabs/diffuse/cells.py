@@ -11,6 +11,7 @@ from dcnn_viz.core.operators import OPERATORS, Entry
 from dcnn_viz.core.wording import counted
 from dcnn_viz.saving.view import Cell
 from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.tabs.diffuse.ahead import feature_ahead, kernel_ahead
 from dcnn_viz.ui.widgets.text import Html, fill, join
 
 TERMS = 5
@@ -25,18 +26,33 @@ class Worked(NamedTuple):
     steps: frozenset[tuple[int, int]] = frozenset()
 
 
-def worked_out(scene: Scene, cell: Cell) -> Worked:
+def open_cell(scene: Scene) -> Cell | None:
+    """The view's cell, if the panel that is open has it."""
+    view, cell = scene.session.view, scene.session.view.cell
+    if cell is None or view.tab != "diffuse" or (cell.kind == "matrix") != (view.panel == "matrices"):
+        return None
+    if None in map(scene.row_of, cell.row_ids) or (cell.kind == "pool" and scene.task.kind != "graph"):
+        return None
+    hops = scene.session.settings.hops
+    return cell._replace(hop=hops if cell.kind == "matrix" else min(cell.hop, hops))
+
+
+def shown_hop(scene: Scene) -> int:
+    cell = open_cell(scene)
+    return cell.hop if cell else scene.session.settings.hops
+
+
+def worked_out(scene: Scene, cell: Cell, is_lit: bool = False) -> Worked:
+    """The walks behind a cell of P·X are traced only if they are to be lit."""
     if cell.kind == "pool":
         return _pooled(scene, cell.hop)
-    row, other = scene.row_of(cell.i), scene.row_of(cell.j)
-    assert row is not None
+    i = scene.task.row_ids.get_loc(cell.i)
     if cell.kind == "PX":
-        return _diffused(scene, row, cell.hop)
-    assert other is not None
+        return _diffused(scene, i, cell.hop, is_lit)
+    j, which = scene.task.row_ids.get_loc(cell.j), scene.session.view.matrix
     if cell.kind == "K":
-        return _kernel(scene, row, cell.hop, other)
-    which = scene.session.view.matrix
-    return _kernel(scene, row, scene.diffusion.hops, other) if which == "P^h" else _entry(scene, which, row, other)
+        return _kernel(scene, i, cell.hop, j)
+    return _kernel(scene, i, scene.diffusion.hops, j) if which == "P^h" else _entry(scene, which, i, j)
 
 
 def _signed(value: float) -> str:
@@ -49,14 +65,14 @@ def _steps(walks: Iterable[Walk]) -> frozenset[tuple[int, int]]:
 
 def _kernel_row(scene: Scene, row: int, hop: int) -> np.ndarray:
     if row == scene.row:
-        return scene.K[hop]
+        return kernel_ahead(scene).values[hop]
     return scene.diffusion.kernel(scene.task.row_ids[row])[hop]
 
 
-def _diffused(scene: Scene, row: int, hop: int) -> Worked:
-    names, P = scene.task.row_names, scene.diffusion.P
+def _diffused(scene: Scene, row: int, hop: int, is_lit: bool) -> Worked:
+    names, P, PX = scene.task.row_names, scene.diffusion.P, feature_ahead(scene).values
     f = scene.task.feature_names.index(scene.feature)
-    K, X, total = _kernel_row(scene, row, hop), scene.PX[0], scene.PX[hop, row]
+    K, X, total = _kernel_row(scene, row, hop), PX[0], PX[hop, row]
     shown, others = largest_terms(K, X, TERMS)
     tags = {int(j): f"{as_factor(K[j])}·{_signed(X[j])}" for j in shown}
     terms = list(tags.values())
@@ -70,7 +86,7 @@ def _diffused(scene: Scene, row: int, hop: int) -> Worked:
     )
     if not terms:
         details = fill("No walk of {} leaves {}, so there is nothing to add up.", counted(hop, "hop"), names[row])
-    is_traced = scene.session.view.cell is not None and P.nnz * (hop - 1) <= TRACED_UP_TO
+    is_traced = is_lit and P.nnz * (hop - 1) <= TRACED_UP_TO
     walks = [walk for j in shown for walk in heaviest_walks(P, row, j, hop, 1)] if is_traced else []
     return Worked(equation, details, tags, _steps(walks))
 
@@ -111,12 +127,12 @@ def _entry(scene: Scene, kind: str, i: int, j: int) -> Worked:
 
 def pooled_values(scene: Scene) -> np.ndarray:
     """P·X of the selected feature for the open graph of a collection, by hop."""
-    return (scene.task.readout[[scene.task.example_of_row[scene.node_row]]] @ scene.PX.T)[0]
+    return (scene.task.readout[[scene.task.example_of_row[scene.node_row]]] @ feature_ahead(scene).values.T)[0]
 
 
 def _pooled(scene: Scene, hop: int) -> Worked:
     nodes = scene.scope[scene.scope < len(scene.session.graph.nodes)]
-    values, pooling = scene.PX[hop, nodes], scene.session.settings.pooling
+    values, pooling = feature_ahead(scene).values[hop, nodes], scene.session.settings.pooling
     shown, _ = largest_terms(np.ones(len(nodes)), values, TERMS)
     terms = [_signed(value) for value in values[shown]]
     if len(nodes) > len(shown):
