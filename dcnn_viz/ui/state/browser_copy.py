@@ -25,7 +25,7 @@ from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need
 from dcnn_viz.worker.running import Job
 
-SMALL_BYTES = MEGABYTE // 4
+SMALL_BYTES = MEGABYTE
 PIECE_BYTES = 3 * MEGABYTE  # a multiple of three, so that the pieces' base64 joins up
 WORKS_OFFERED = 2  # the one on view, and the one before it, whose last change may not have been stored yet
 PEAK_PER_BYTE, PEAK_PER_PACKED_BYTE = 4, 12
@@ -79,7 +79,7 @@ def _offered(session: Session) -> list[tuple[Snapshot, dict[str, StoredPart]]]:
     """A lesson trains again by itself, so its run alone is not worth keeping."""
     is_lesson = session.lesson is not None and session.now.sample is not None
     works = (each for each in islice(session.pieces_of_work(), is_lesson, None) if each.is_own_work)
-    return [(work, parts_of(work)) for work in islice(works, WORKS_OFFERED) if len(work.workspace.graph.nodes)]
+    return [(work, parts_of(work)) for work in islice(works, WORKS_OFFERED)]
 
 
 def _as_text(data: bytes) -> str:

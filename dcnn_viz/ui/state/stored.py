@@ -29,6 +29,7 @@ class Record(TypedDict):
     summary: str
     sample: str | None  # that it began as
     is_edited: bool
+    kind: str  # the browser keeps a few of each
     parts: dict[str, str]  # the id of each, by name
 
 
@@ -58,6 +59,7 @@ def record_of(work: Snapshot, parts: Mapping[str, StoredPart]) -> Record:
         "summary": counted(len(graph.nodes), "node") + ", trained" * (work.workspace.run is not None),
         "sample": work.origin.sample,
         "is_edited": work.is_edited,
+        "kind": "sample" if work.sample else "graph" if len(graph.nodes) else "empty",
         "parts": {name: part.id for name, part in parts.items()},
     }
 

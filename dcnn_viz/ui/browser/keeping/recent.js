@@ -60,7 +60,7 @@ class Recent {
   }
 
   async #draw() {
-    const records = await recent().catch(() => []);
+    const records = (await recent().catch(() => [])).filter((record) => record.kind !== "empty");
     this.root.hidden = !records.length && copy.state === "kept";
     this.root.dataset.state = copy.state;
     this.summary.textContent = STATES[copy.state];

@@ -1,7 +1,7 @@
 // The work that this browser keeps, in IndexedDB: records, and the parts that they list.
 // A record belongs to the tab that wrote it, so no tab overwrites another's.
 
-const KEPT = { graphs: 8, samples: 3 }; // apart, so that trying samples pushes out nobody's own graph
+const KEPT = { graph: 8, sample: 3, empty: 2 }; // apart, so that trying samples pushes out nobody's own graph
 const MOST_RECORDS = 60;
 const NAME = `dcnn-viz:${location.pathname.replace(/[/]$/, "")}`;
 
@@ -41,9 +41,8 @@ const newestFirst = async (records) => (await result(records.getAll())).sort((a,
 
 function listed(records) {
   const distinct = records.filter((record, place) => records.findIndex((each) => contentOf(each) === contentOf(record)) === place);
-  const kindOf = (record) => (record.sample && !record.is_edited ? "samples" : "graphs");
   const room = { ...KEPT };
-  return distinct.filter((record) => room[kindOf(record)]-- > 0);
+  return distinct.filter((record) => room[record.kind]-- > 0);
 }
 
 async function keepOnly(isKept, records, parts) {
