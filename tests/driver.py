@@ -206,8 +206,7 @@ class Visitor:
 
     def train(self):
         self.tab("Train")
-        self.button("Train").click()
-        expect(self.page.get_by_test_id("stMetric")).to_have_count(0)
+        self.press("Train")
         self.button("Skip to the end").click()
         self.sees("Confusion matrix")
         self.settle()

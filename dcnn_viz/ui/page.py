@@ -65,8 +65,7 @@ def main(paths: Sequence[str] = ()) -> None:
 
 def _frame(session: Session) -> None:
     collect_run(session)
-    with st.container():
-        lesson_card(session)
+    lesson_card(session)
     top = st.container(horizontal=True, gap="medium", key="top-bar")
     plot, panel = st.columns(2, gap="medium")
     with panel:

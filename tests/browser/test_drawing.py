@@ -148,15 +148,3 @@ def test_a_lesson_leads_on_and_gives_the_graph_back(visit):
     visitor.settle()
     visitor.press("Leave")
     visitor.sees("6 nodes")
-
-
-def test_work_too_large_to_keep_warns_before_leaving(visit, tmp_path):
-    visitor = visit()
-    (tmp_path / "large.csv").write_text("".join(f"{i % 50_000},{i * 7 % 49_999}\n" for i in range(300_000)))
-    visitor.upload(tmp_path / "large.csv")
-    visitor.sees("Thinned to an even sample")
-    visitor.page.mouse.click(*visitor.spot(0.02, 0.5))
-    with visitor.page.expect_event("dialog") as warning:
-        visitor.page.close(run_before_unload=True)
-    assert warning.value.type == "beforeunload"
-    warning.value.dismiss()

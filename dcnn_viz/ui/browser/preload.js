@@ -6,5 +6,5 @@ export const plotly = new Promise((onload, onerror) => {
 });
 
 export default () => {
-  for (const module of ["plot/graph-view", "charts/chart", "keeping/browser-copy"]) import(`./${module}.js`);
+  for (const module of ["plot/graph-view", "charts/chart", "bar/top-bar", "time/sentence", "keeping/browser-copy"]) import(`./${module}.js`);
 };

@@ -70,7 +70,7 @@ def lesson_menu(session: Session) -> None:
     with st.container(gap="xsmall"):
         menu = partial(choose, session, st.selectbox, any_graph=True, placeholder="Take a guided walk")
         menu("lesson", "Lesson", titles, current, start)
-        _invitation(session, "first-lesson-in-sidebar")
+        _invitation(session, "invitation")
 
 
 def _invitation(session: Session, key: str) -> None:
@@ -81,7 +81,8 @@ def _invitation(session: Session, key: str) -> None:
 
 def lesson_card(session: Session) -> None:
     if session.lesson is None:
-        _invitation(session, "first-lesson")  # shown on a phone alone, where the sidebar is closed
+        with st.container(key="first-lesson"):  # shown on a phone alone, where the sidebar is closed
+            _invitation(session, "invitation-on-a-phone")
         return
     name, step = session.lesson[:2]
     title, steps = LESSONS[name]["title"], LESSONS[name]["steps"]
@@ -98,4 +99,4 @@ def lesson_card(session: Session) -> None:
         button(
             session, "Leave", session.leave_lesson, type="tertiary", help="Back to your own graph.", key="lesson-leave"
         )
-    st.html(f"<style>{steps[step]['points_at']} {{ {POINTER} }}</style>")
+        st.html(f"<style>{steps[step]['points_at']} {{ {POINTER} }}</style>")

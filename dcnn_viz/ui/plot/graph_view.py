@@ -73,8 +73,8 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "colour": session.view.colour if stage.flow else None,
         "can_arrange": stage.seen is not None,
         "has_edge_nodes": scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO,
-        "can_undo": bool(session.history.past),
-        "can_redo": bool(session.history.future),
+        "can_undo": bool(session.undo_steps.past),
+        "can_redo": bool(session.undo_steps.future),
         "note": ARRANGED if seen else _note(scene),
         "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),

@@ -61,10 +61,6 @@ class Session:
     _results: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = field(default_factory=dict)
 
     @property
-    def history(self) -> UndoSteps:
-        return self.undo_steps
-
-    @property
     def workspace(self) -> Workspace:
         return self.now.workspace
 

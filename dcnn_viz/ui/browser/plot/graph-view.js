@@ -84,6 +84,7 @@ class GraphView {
       this.isPreviewed = channel.pending.length > 0;
     }
     if (data.framing !== before?.framing) this.selection.edge = this.tools.brush = undefined;
+    if (data.framing !== before?.framing && !data.geometry.x.length) this.tools.name = "Draw";
     if (data.framing !== before?.framing || !data.seen !== !before.seen) camera.fit(this.sketch);
     if (data.framing !== before?.framing || String(data.focus) !== String(before.focus)) camera.focus(this.sketch, data.focus);
     if (!data.editing) this.selection.edge = null;
