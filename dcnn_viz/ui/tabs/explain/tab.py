@@ -1,6 +1,6 @@
 """The Explain tab: why one example got its label, which examples to look at, and what drives the run overall."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
@@ -10,6 +10,7 @@ from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.explain import example, overall, ranked
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
+from dcnn_viz.ui.tabs.train.replay import places_of
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import say
 
@@ -36,10 +37,11 @@ def show(scene: Scene) -> Stage:
         label_visibility="collapsed", size="small",
     )  # fmt: skip
     try:
-        return PANELS[panel.name].show(scene, run)
+        stage = PANELS[panel.name].show(scene, run)
     except GraphError as error:  # the host has too little memory
         say("{}", error, style="info")
-        return Stage(scene.predictions)
+        stage = Stage(scene.predictions)
+    return replace(stage, seen=places_of(run.task, [epoch for epoch in run.history if epoch.number == run.best_epoch]))
 
 
 def _offer_training(scene: Scene) -> None:

@@ -1,6 +1,6 @@
 """A run played back epoch by epoch: on the plot, in the network and in its curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -66,7 +66,7 @@ def replay_network(scene: Scene, replay: Replay) -> None:
     if run is None or example is None:
         return
     why = scene.session.cached(Run.explain, run, example, None, None)
-    epochs = [epoch.weights for epoch in replay.frames[:-1] if epoch.weights and replay.plays_on(scene)]
+    epochs = [epoch.weights for epoch in replay.frames[:-1] if epoch.weights] if replay.plays_on(scene) else []
     name = scene.task.example_names[scene.task.example_ids.get_loc(example)]
     say("<b>The network</b> at work on {} {}{}.", scene.task.kind, name, ", epoch by epoch" * bool(epochs))
     network(scene, run, why, epochs, replay.token)
@@ -97,13 +97,18 @@ def replay_stage(scene: Scene, replay: Replay) -> Stage:
     is_playing = work.training.order is not None and work.replayed != replay.token
     film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
     film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
-    has_places = replay.task.kind == "node" and frames[0].places is not None
     return Stage(
         session.cached(_picture_paint, replay, scene.colours, scene.picture),
         film,
         paint_of=partial(_paint, replay, scene.colours),
-        seen=partial(_stacked, frames, "places") if has_places else None,
+        seen=places_of(replay.task, frames),
     )
+
+
+def places_of(task: Task, frames: Sequence[Epoch]) -> Callable[[], np.ndarray] | None:
+    """Where the network sees each node in those epochs, if the run kept that."""
+    are_kept = task.kind == "node" and frames and frames[0].places is not None
+    return partial(_stacked, frames, "places") if are_kept else None
 
 
 def _stacked(frames: Sequence[Epoch], name: str) -> np.ndarray:
