@@ -11,11 +11,18 @@ SHOWN = 6
 
 
 def by_hop(why: Explanation) -> Figure:
-    return bars([*(f"hop {hop}" for hop in why.by_hop.index), "bias"], np.append(why.by_hop, why.baseline))
+    return bars([f"hop {hop}" for hop in why.by_hop.index], why.by_hop.to_numpy())
 
 
 def by_feature(why: Explanation) -> Figure:
     return largest(by_topic(why.by_feature))
+
+
+def by_node(why: Explanation) -> Figure:
+    return largest(why.by_node)
+
+
+BREAKDOWNS = {"hop": by_hop, "feature": by_feature, "node": by_node}
 
 
 def largest(terms: pd.Series) -> Figure:

@@ -5,9 +5,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dcnn_viz.core.diffusion import Diffusion
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.drawing.picture import picture_of
 from dcnn_viz.figures import comparison as compared
 from dcnn_viz.figures import explanation as explained
@@ -69,7 +71,9 @@ def confusion(run: Run) -> go.Figure:
 
 def explanation(why: Explanation, by: str = "feature") -> go.Figure:
     """`by` is "hop", "feature" or "node"."""
-    return standalone(explained.by_hop(why) if by == "hop" else explained.largest(getattr(why, f"by_{by}")))
+    if by not in explained.BREAKDOWNS:
+        raise GraphError(f'by must be "hop", "feature" or "node", not {quoted(by)}.')
+    return standalone(explained.BREAKDOWNS[by](why))
 
 
 def importance(run: Run, by: str = "feature", for_class: str | None = None) -> go.Figure:

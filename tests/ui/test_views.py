@@ -4,13 +4,11 @@ from dataclasses import replace
 
 import networkx as nx
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.learning.train.pipeline import training_obstacle
-from dcnn_viz.paths import APP_ROOT
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import OPTIONS, Cell
@@ -19,6 +17,7 @@ from dcnn_viz.ui.lessons.lessons import LESSONS
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.worker.client import WORKER
 from tests.graphs import AWKWARD_NAMES, random_graph
+from tests.ui.page import opened, rerun, words
 
 OTHERS = {
     "empty": Graph.empty,
@@ -33,22 +32,6 @@ OTHERS = {
 @pytest.fixture(autouse=True)
 def no_worker(monkeypatch):
     monkeypatch.setattr(WORKER, "warm", lambda: None)
-
-
-def opened(**query):
-    app = AppTest.from_file(APP_ROOT / "app.py", default_timeout=120)
-    app.query_params.update(query)
-    return rerun(app)
-
-
-def rerun(app):
-    app.run()
-    assert not app.exception, app.exception[0].stack_trace
-    return app
-
-
-def words(app):
-    return " ".join(element.proto.body for element in app.get("html"))
 
 
 @pytest.mark.parametrize("name", [*SAMPLES, *OTHERS])

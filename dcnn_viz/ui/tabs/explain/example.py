@@ -81,8 +81,8 @@ def _breakdowns(scene: Scene, why: Explanation) -> None:
     with right:
         heading = fill(HEADING, "By source node", "", "a proportional share of each term")
         chart(session, "by-node", heading, figures.largest(by_name))
-    score = f"{why.score:.3g}".replace("-", "−")
-    heading = fill(HEADING, "By hop", "", f"With the bias, each set of bars adds up to the score of {score}.")
+    sums = f"Each set of bars adds up to {why.by_hop.sum():.2f}. With the bias, the score is {why.score:.2f}."
+    heading = fill(HEADING, "By hop", "", sums.replace("-", "−"))
     chart(session, "by-hop", heading, figures.by_hop(why))
 
 

@@ -26,9 +26,11 @@ def result(run: Run) -> None:
         say("{}", " ".join(warnings), style="warning")
     scores = run.scores
     with st.container(horizontal=True, key="result"):
-        right, total = run.score(_scored_part(run))
-        st.metric("Training accuracy" if scores is None else "Test accuracy", f"{right / total:.1%}", width="content")
-        if scores is not None:
+        if scores is None:
+            right, total = run.score("train")
+            st.metric("Training accuracy", f"{right / total:.1%} ({right:,} of {total:,})", width="content")
+        else:
+            st.metric("Test accuracy", f"{scores['accuracy']:.1%}", width="content")
             for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
                 st.metric(name, format(scores[score], style), help=meaning, width="content")
     choice = summary.choice_sentence(run)
@@ -43,9 +45,6 @@ def result(run: Run) -> None:
 
 
 def confusion(session: Session, run: Run) -> None:
-    heading = fill("<b>Confusion matrix:</b> {} {}s by label and prediction.", _scored_part(run), run.task.kind)
+    part = "train" if run.test_accuracy is None else "test"
+    heading = fill("<b>Confusion matrix:</b> {} {}s by label and prediction.", part, run.task.kind)
     chart(session, "confusion", heading, figures.confusion(run.confusion, run.classes))
-
-
-def _scored_part(run: Run) -> str:
-    return "train" if run.test_accuracy is None else "test"
