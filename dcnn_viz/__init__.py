@@ -14,6 +14,7 @@ _HOMES = {
     "Graph": "core.graph",
     "GraphError": "core.errors",
     "compare": "learning.api",
+    "from_arrays": "reading.api",
     "from_networkx": "reading.api",
     "open_workspace": "saving.workspace",
     "plot": "figures.plot",

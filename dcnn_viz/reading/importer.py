@@ -1,140 +1,141 @@
-"""Files in any order to a graph.
+"""Files to a graph in five steps, one for each room. `parse` takes the first three and `interpret` the last two.
 
-formats      bytes to tables of cells (Sheet), or to edges and nodes that need no guess (Listing)
-arranging    which table holds the edges, the nodes or the graphs
-ends, matrix which columns are an edge's ends, unless the table is a matrix
-joining      which column of a node table holds the ids
-assembly     the Graph, once node_roles and edge_roles have given each column its role
+files    Source  -> File    archives are unpacked
+formats  File    -> Found   each format gives plain tables, and what it states about them
+tables   Found   -> Tables  text is split into cells
+guess    Tables  -> Plan    every table and column gets its role, or a question
+build    Plan    -> Graph   ids are numbered and tables joined
 """
 
-import re
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
-
-import pandas as pd
-import pyarrow as pa
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.wording import listed, quoted
-from dcnn_viz.reading.account import Account
-from dcnn_viz.reading.arranging import Part, arrange, sheet_of
-from dcnn_viz.reading.assembly import assemble
-from dcnn_viz.reading.choices import GUESS_ALL, Choices
-from dcnn_viz.reading.columns import text_array
-from dcnn_viz.reading.combining import combine
-from dcnn_viz.reading.ends import choose_ends
-from dcnn_viz.reading.formats import read_parts
-from dcnn_viz.reading.heading import rehead
-from dcnn_viz.reading.joining import Keyed, key_table, mentioned_ids
-from dcnn_viz.reading.listing import ID, SOURCE, TARGET, Listing
-from dcnn_viz.reading.matrix import find_matrix, matrix_listing
-from dcnn_viz.reading.sheet import Sheet
-from dcnn_viz.reading.sources import Source
+from dcnn_viz.core.wording import quoted
+from dcnn_viz.reading.build.graph import build
+from dcnn_viz.reading.choices import Choices, UnknownColumn
+from dcnn_viz.reading.files.archives import is_ours, unpack
+from dcnn_viz.reading.files.file import Progress, untold
+from dcnn_viz.reading.formats import tu
+from dcnn_viz.reading.formats.recognition import read_formats
+from dcnn_viz.reading.guess.planning import guess
+from dcnn_viz.reading.preview import Preview, differences, previews_of
+from dcnn_viz.reading.questions import Question
+from dcnn_viz.reading.sources import Source, choices_in_force, with_choices
+from dcnn_viz.reading.tables.listing import Listing, Part, sheets_of, tagged
+from dcnn_viz.reading.tables.parts import Tables, as_tables
 
-__all__ = ["Imported", "combine", "import_files", "import_parts"]
+Key: TypeAlias = tuple[tuple[str, bytes, str | None], ...]  # all that a parse depends on
 
-RESULT_PREFIX = "dcnn_"
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """Some sources with their tables. Roles and choices can change without another parse, apart from the encoding."""
+
+    sources: tuple[Source, ...]
+    tables: Mapping[Key, Tables]
+
+    @classmethod
+    def of(cls, listing: Listing, choices: Choices) -> "Parsed":
+        """For a graph that is in memory already."""
+        source = Source(listing.edges.name, b"", "edges", choices)
+        return cls((source,), {_key([source]): Tables((listing,), ())})
+
+    @property
+    def parts(self) -> list[Part]:
+        """Each with its source and the choices that hold for it."""
+        return [
+            tagged(part, origin=origin, choices=choices_in_force(self.sources, origin))
+            for origin, batch in _batches(self.sources)
+            for part in self.tables[_key(batch)].parts
+        ]
+
+    @property
+    def nbytes(self) -> int:
+        """Of the tables, without the bytes of the sources."""
+        sheets = (
+            sheet for tables in self.tables.values() for part in tables.parts for sheet in sheets_of(part).values()
+        )
+        return sum(sheet.lines.nbytes + sum(column.nbytes for column in sheet.columns.values()) for sheet in sheets)
 
 
 class Imported(NamedTuple):
     graph: Graph
-    choices: Choices  # with every guess filled in; None where a choice does not apply to these files
-    options: dict[str, tuple[str, ...]]  # the columns that each choice could name
-    previews: dict[str, pd.DataFrame]  # the first rows of each table, as text
+    parsed: Parsed
+    previews: tuple[Preview, ...]
+    notes: tuple[str, ...]  # the graph's, without the questions
+    questions: tuple[Question, ...]
+    lapsed: tuple[str, ...] = ()  # a sentence for each choice that no longer applies
 
 
-def import_files(files: Sequence[Source], choices: Choices = GUESS_ALL) -> Imported:
-    if not files:
+def import_files(sources: Sequence[Source]) -> Imported:
+    return interpret(parse(sources))
+
+
+def parse(sources: Sequence[Source], kept: Parsed | None = None, progress: Progress | None = None) -> Parsed:
+    """Files that `kept` has are not parsed again."""
+    if all(is_ours(source.name) for source in sources):
         raise GraphError("There is no file to read. Give an edge list, and a node table if you have one.")
-    account = Account()
-    return import_parts(read_parts(files, choices.encoding, account), choices, account)
-
-
-def import_parts(parts: Sequence[Part], choices: Choices, account: Account) -> Imported:
-    if choices.decimal not in (None, ".", ","):
-        raise GraphError(f'The decimal mark {quoted(choices.decimal)} is unknown. Choose "." or ",".')
-    part, node_sheets, graphs, unused = arrange([_with_decimal(each, choices.decimal) for each in parts], choices)
-    if part is None:
-        account.notes.append(f"{node_sheets[0].name} is a table of nodes. Add its edge list to connect them.")
-        part = Listing(Sheet.of(node_sheets[0].name, {SOURCE: text_array([]), TARGET: text_array([])}))
-    previews = {}
-    if isinstance(part, Sheet):
-        previews[part.name] = rehead(part, choices.header).preview()
-        part = _as_matrix(part, choices, account) or rehead(part, choices.header)
-    listing, edges = part if isinstance(part, Listing) else None, _without_results(sheet_of(part))
-    end_names = (SOURCE, TARGET) if listing else choose_ends(edges, choices)
-    if listing is None:
-        account.chose(edges.names, source=end_names[0], target=end_names[1])
-        account.made["header"] = edges.header
-    declared = []
-    if listing and listing.nodes is not None and len(listing.nodes):
-        declared.append(Keyed(_without_results(listing.nodes), listing.nodes.text(ID), ID))
-    tables = []
-    if node_sheets:
-        ids = mentioned_ids([each.ids for each in declared], edges, end_names)
-        tables = _keyed(node_sheets, ids, bool(listing and listing.anonymous), choices, account, unused)
-    graphs = listing.graphs if graphs is None and listing else graphs
-    graphs = None if graphs is None else _without_results(graphs)
-    sheets = [edges, *(each.sheet for each in tables + declared), *([] if graphs is None else [graphs])]
-    for sheet in sheets:
-        account.notes += sheet.notes
-        if len(sheet):
-            previews.setdefault(sheet.name, sheet.preview())
-    if unused:
-        account.notes.append(f"Left out {listed(unused)}: no use was found for them in this graph.")
-    graph = assemble(edges, end_names, listing, tables + declared, graphs, choices, account)
-    made = Choices(decimal=choices.decimal, **account.made)
-    return Imported(
-        replace(graph, title=(listing and listing.title) or _title(edges.name)), made, account.options, previews
-    )
-
-
-def _with_decimal(part: Part, decimal: str | None) -> Part:
-    if decimal is None or isinstance(part, Listing) or part.grid is None:
-        return part
-    return replace(part, decimal=decimal, grid=replace(part.grid, decimal=decimal))
-
-
-def _as_matrix(sheet: Sheet, choices: Choices, account: Account) -> Listing | None:
-    wanted = False if choices.matrix is None and (choices.source or choices.target) else choices.matrix
-    matrix = find_matrix(sheet, insist=bool(wanted))
-    if matrix is not None or (wanted is not True and len(sheet) <= len(sheet.columns) and find_matrix(sheet, True)):
-        account.made["matrix"] = matrix is not None and wanted is not False
-    if wanted and matrix is None:
-        raise GraphError(f"{sheet.name} is not a matrix of numbers with a row for each node. Read it as an edge list.")
-    return None if matrix is None or wanted is False else matrix_listing(matrix)
-
-
-def _keyed(
-    sheets: Sequence[Sheet], ids: pa.Array, anonymous: bool, choices: Choices, account: Account, unused: list[str]
-) -> list[Keyed]:
-    """The choices of id column and header apply to the first node table."""
-    tables: list[Keyed] = []
-    for sheet in sheets:
-        own = GUESS_ALL if tables else choices
-        try:
-            table = key_table(sheet, ids, own.node_id, own.node_header, anonymous)
-        except GraphError as error:
-            if not sheet.optional or own.node_id is not None:
-                raise GraphError(str(error), None if tables else error.remedy) from None
-            unused.append(sheet.name)
+    tables = {}
+    for _, batch in _batches(sources):
+        if kept and _key(batch) in kept.tables:
+            tables[_key(batch)] = kept.tables[_key(batch)]
             continue
-        tables.append(table._replace(sheet=_without_results(table.sheet)))
-        if len(tables) == 1:
-            account.chose(tables[0].sheet.names, node_id=table.column)
-            account.made["node_header"] = table.sheet.header
-    return tables
+        files = [file for source in batch for file in unpack(source)]
+        found = read_formats(files, progress or untold)
+        tables[_key(batch)] = as_tables(found, batch[0].name)
+    return Parsed(tuple(sources), tables)
 
 
-def _without_results(sheet: Sheet) -> Sheet:
-    """Predictions in a file that this app exported must not come back as features."""
-    results = [name for name in sheet.names if name.lower().startswith(RESULT_PREFIX)]
-    return sheet.without(*results).noting(f"Left out earlier results: {listed(results)}.") if results else sheet
+def interpret(parsed: Parsed, forgiving: bool = False) -> Imported:
+    """With `forgiving`, a choice of a column that is gone is dropped and reported, where it would be an error."""
+    try:
+        plan = guess(parsed.parts, [source.role for source in parsed.sources])
+    except UnknownColumn as error:
+        sources = tuple(_without(source, error.keyword, error.column) for source in parsed.sources)
+        if not forgiving or sources == parsed.sources:
+            raise
+        imported = interpret(replace(parsed, sources=sources), forgiving)
+        lapsed = f"There is no column {quoted(error.column)} to use any more, so that choice was dropped."
+        return imported._replace(lapsed=(lapsed, *imported.lapsed))
+    graph = build(plan)
+    parse_notes = (note for tables in parsed.tables.values() for note in tables.notes)
+    notes = tuple(dict.fromkeys([*parse_notes, *plan.findings.notes, *graph.notes]))
+    questions = tuple(plan.findings.questions)
+    graph = replace(graph, notes=(*notes, *(question.with_keywords(first=1) for question in questions)))
+    return Imported(graph, parsed, previews_of(plan), notes, questions)
 
 
-def _title(file_name: str) -> str:
-    """The name without its ending, its sheet or KONECT's "out."."""
-    name = re.sub(r" \[.*\]$", "", file_name).removeprefix("out.")
-    return re.sub(r"\.[A-Za-z]\w{0,8}$", "", name) or name
+def outcomes(parsed: Parsed, question: Question) -> tuple[str, ...]:
+    """What each answer would give, such as "7 nodes". It is empty where an answer leads to no graph yet."""
+
+    def graph_after(choices: Mapping[str, object]) -> Graph | None:
+        try:
+            return interpret(
+                replace(parsed, sources=with_choices(parsed.sources, question.origin, choices)), True
+            ).graph
+        except GraphError:
+            return None
+
+    return differences(graph_after(answer.choices) for answer in question.answers)
+
+
+def _batches(sources: Sequence[Source]) -> Iterator[tuple[int, Sequence[Source]]]:
+    """Each source is parsed by itself, apart from the loose files of a TU collection."""
+    if tu.is_collection([source.name.removesuffix(".gz") for source in sources]):
+        yield 0, sources
+    else:
+        yield from ((origin, [source]) for origin, source in enumerate(sources) if not is_ours(source.name))
+
+
+def _key(batch: Sequence[Source]) -> Key:
+    return tuple((source.name, source.data, source.choices.encoding) for source in batch)
+
+
+def _without(source: Source, keyword: str, column: str) -> Source:
+    chosen = getattr(source.choices, keyword)
+    if isinstance(chosen, tuple):
+        return source.choosing(**{keyword: tuple(name for name in chosen if name != column) or None})
+    return source.choosing(**{keyword: None}) if chosen == column else source

@@ -1,61 +1,32 @@
-"""A file as it was handed over, and its text."""
+"""A file as it was handed over, with what the user has said about it. A graph is a function of a list of these."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from charset_normalizer import from_bytes
+from dcnn_viz.reading.choices import OF_ONE_FILE, Choices
 
-from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.wording import shortened
-
-# What Excel saves. Left to guess among all encodings, the detector misreads short files.
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-
-_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+Kind: TypeAlias = Literal["edges", "nodes", "graphs"]
 
 
 class Source(NamedTuple):
     name: str
     data: bytes
+    role: Kind | None = None  # which table it holds; None leaves that to the import
+    choices: Choices = Choices()
+
+    def choosing(self, **choices: Any) -> "Source":
+        """`role` counts as a choice too."""
+        role = choices.pop("role", self.role)
+        return self._replace(role=role, choices=Choices.of(self.choices.made | choices))
 
 
-class Decoded(NamedTuple):
-    text: str
-    encoding: str
+def with_choices(sources: Sequence[Source], origin: int, choices: Mapping[str, Any]) -> tuple[Source, ...]:
+    """Make choices on one source. Those that hold for the whole graph are taken from the others."""
+    withdrawn = dict.fromkeys(choices.keys() - {*OF_ONE_FILE, "role"})
+    return tuple(source.choosing(**(choices if at == origin else withdrawn)) for at, source in enumerate(sources))
 
 
-def decode(source: Source, encoding: str | None = None) -> Decoded:
-    match = from_bytes(source.data, cp_isolation=[encoding] if encoding else USUAL_ENCODINGS, threshold=1.0).best()
-    if match is None:
-        expected = encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise GraphError(f"{source.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
-    text = str(match).lstrip("\ufeff")
-    start = text[:4000]
-    if len(_CONTROL_CHARACTER.findall(start)) > max(1, len(start) // 50):
-        raise GraphError(f"{source.name} is a binary file of a kind that cannot be read. Save the graph as CSV.")
-    return Decoded(tidy(text), match.encoding)
-
-
-def tidy(text: str) -> str:
-    """Give line ends, spaces and accents one spelling, so that ids which look equal are equal."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "").replace("\xa0", " ").removesuffix("\x1a")
-    return unicodedata.normalize("NFC", text)
-
-
-@contextmanager
-def parsing(name: str, kind: str) -> Iterator[None]:
-    """Wrap a call to a parser, which may raise anything at all on a damaged file."""
-    try:
-        yield
-    except (GraphError, KeyboardInterrupt, SystemExit):
-        raise
-    except RecursionError:
-        raise GraphError(f"{name} is nested too deeply to be a graph. Export it again.") from None
-    except BaseException as error:  # a panic in a Rust parser is no Exception
-        reason = shortened(error, 120) or type(error).__name__
-        raise GraphError(f"{name} is damaged, cut short or not {kind} ({reason}). Export it again.") from error
+def choices_in_force(sources: Sequence[Source], origin: int) -> Choices:
+    """A source's own choices, and those that any source makes for the whole graph."""
+    shared = {key: value for each in sources for key, value in each.choices.made.items() if key not in OF_ONE_FILE}
+    return Choices(**sources[origin].choices.made | shared)

@@ -20,7 +20,7 @@ from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.scores import confidence_in, decide
 from dcnn_viz.learning.results.trained import named
 from dcnn_viz.learning.train.split import deal
-from dcnn_viz.reading.spreadsheet_text import protect
+from dcnn_viz.reading.tables.spreadsheet_text import protect
 
 
 def csv_bytes(frame: pd.DataFrame, with_header: bool = True) -> bytes:

@@ -16,7 +16,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_BYTES
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.reading.archives import unzip
+from dcnn_viz.reading.files.archives import unzip
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import (
     FORMAT,

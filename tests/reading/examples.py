@@ -59,7 +59,11 @@ WITH_CLASSES = {
         {"data": {}, "elements": {"nodes": [{"data": x} for x in NODES], "edges": [{"data": x} for x in LINKS]}}
     ),
     "graphology.json": json.dumps(
-        {"nodes": [{"key": x["id"], "attributes": {"group": x["group"]}} for x in NODES], "edges": LINKS}
+        {
+            "options": {"type": "undirected"},
+            "nodes": [{"key": x["id"], "attributes": {"group": x["group"]}} for x in NODES],
+            "edges": LINKS,
+        }
     ),
     "g.xlsx": workbook(About=[["Made in 2024"]], People=NODE_ROWS, Ties=[["Our ties"], [], *EDGE_ROWS]),
     "g.zip": zipped({"g/e.csv": EDGES_CSV, "g/n.csv": NODES_CSV, "README": "Hello there", "__MACOSX/._e.csv": "\0"}),

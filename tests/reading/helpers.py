@@ -4,11 +4,12 @@ import io
 import zipfile
 
 import openpyxl
+import pytest
 from scipy import sparse
 
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.importer import import_files
+from dcnn_viz.reading.questions import OpenQuestion, Question
 from dcnn_viz.reading.sources import Source
 
 
@@ -19,7 +20,14 @@ def source(name: str, content: str | bytes) -> Source:
 def imported(*contents, name="a.csv", **choices):
     """The files are called a.csv, b.csv and so on, so that their names give no hint."""
     names = [name, "b.csv", "c.csv"]
-    return import_files([source(*pair) for pair in zip(names, contents, strict=False)], Choices(**choices))
+    return import_files([source(*pair).choosing(**choices) for pair in zip(names, contents, strict=False)])
+
+
+def asked(*contents, **choices) -> Question:
+    """The question that stops an import."""
+    with pytest.raises(OpenQuestion) as caught:
+        imported(*contents, **choices)
+    return caught.value.question
 
 
 def read(*contents, **choices) -> Graph:

@@ -8,7 +8,7 @@ import pytest
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_BYTES, MAX_CLASSES, MAX_COLUMNS, MAX_EDGES, MAX_NODES
-from dcnn_viz.reading.archives import unzip
+from dcnn_viz.reading.files.archives import unzip
 from tests.reading import test_collections as collection
 from tests.reading.examples import EDGES_CSV, GML, GRAPHML, NODES_CSV, TU_FILES, WITH_CLASSES, WITHOUT_CLASSES, parquet
 from tests.reading.helpers import read, source, zipped
@@ -22,8 +22,8 @@ BAD = {
     "one column": ("a\nb\nc\n", "only one column"),
     "no source": ("target,weight\na,1\nb,2\n", "other end"),
     "prose": ("This is my report on the network.\nIt has many nodes and edges.\nThanks for reading\n", "not a table"),
-    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text|binary"),
-    "web page": ("<!DOCTYPE html><html><body>404</body></html>", 'XML of the kind "html"'),
+    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "a picture"),
+    "web page": ("<!DOCTYPE html><html><body>404</body></html>", "a web page"),
     "graphviz": ("digraph G {\n a -> b;\n}", "Graphviz"),
     "long row": ("source,target\na,b\nLee, Ann,b\nb,c\n", "line 3 has more cells"),
     "very long row": ("source,target\na,b\n\nb,c\n1,2,3,4,5,6\nc,d\n", "line 5 has more cells"),
@@ -33,7 +33,7 @@ BAD = {
     "cut gzip": (gzip.compress(EDGES_CSV.encode())[:-10], "cut short"),
     "cut workbook": (WITH_CLASSES["g.xlsx"][:-200], "cut short"),
     "cut Parquet": (WITHOUT_CLASSES["g.parquet"][:-20], "cut short"),
-    "cut Matrix Market": (MATRIX_MARKET[:-6], "promise 2"),
+    "cut Matrix Market": (MATRIX_MARKET[:-6], "cut short"),
     "other JSON": ('{"name": "my-package", "version": 3}', "holds no graph"),
     "entities": ('<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "aa">]><graphml>&a;</graphml>', "entities"),
     "deep XML": ("<graphml>" + "<a>" * 5000, "nesting"),

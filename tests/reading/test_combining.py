@@ -2,9 +2,10 @@
 
 import pytest
 
-from dcnn_viz.reading.importer import combine
+from dcnn_viz.reading.dropping import after_drop
+from dcnn_viz.reading.importer import parse
 from tests.reading import test_collections as collection
-from tests.reading.examples import EDGES_CSV, GRAPHML, NODES_CSV
+from tests.reading.examples import EDGES_CSV, GRAPHML, NODES_CSV, WITH_CLASSES
 from tests.reading.helpers import source
 
 FILES = {
@@ -22,7 +23,8 @@ FILES = {
     "pasted-edges": source("pasted rows", EDGES_CSV),
     "pasted-nodes": source("pasted rows", NODES_CSV),
     "classes-in-order": source("four.txt", "x\nx\ny\ny\n"),
-    "broken": source("x.csv", b""),
+    "workbook": source("g.xlsx", WITH_CLASSES["g.xlsx"]),
+    "zip": source("g.zip", WITH_CLASSES["g.zip"]),
     "bonds": source("bonds.csv", collection.EDGES),
     "atoms": source("atoms.csv", collection.NODES),
     "molecules": source("molecules.csv", collection.GRAPHS),
@@ -39,10 +41,13 @@ FILES = {
         ("edges nodes", "relabelled", "edges"),
         ("edges nodes", "ages", "edges nodes"),
         ("edges nodes", "other-edges", ""),
-        ("edges nodes", "other-nodes", ""),
+        ("edges nodes", "other-nodes", "edges"),
+        ("edges nodes", "workbook", ""),
+        ("edges nodes ages", "zip", ""),
+        ("nodes", "workbook", ""),
+        ("workbook", "relabelled", "workbook"),
         ("edges nodes", "other-edges other-nodes", ""),
         ("edges nodes", "graphml", ""),
-        ("edges nodes", "broken", ""),
         ("edges", "other-nodes", "edges"),
         ("edges", "numbered", ""),
         ("classes-in-order", "numbered", "classes-in-order"),
@@ -58,4 +63,4 @@ FILES = {
 )
 def test_which_held_files_are_kept(held, dropped, kept):
     held, dropped, kept = ([FILES[name] for name in names.split()] for names in (held, dropped, kept))
-    assert combine(held, dropped) == (*kept, *dropped)
+    assert after_drop(parse(held) if held else None, dropped).sources == (*kept, *dropped)

@@ -118,7 +118,7 @@ def test_other_layouts_of_an_edge_list(layout):
 
 def test_the_header_guess_can_be_changed():
     result = imported("Ann,Bob\nBob,Cy\n", header=True)
-    assert (result.graph.node_ids, result.choices.source, result.choices.header) == (["Bob", "Cy"], "Ann", True)
+    assert (result.graph.node_ids, result.previews[0].roles) == (["Bob", "Cy"], {"Ann": "source", "Bob": "target"})
     assert read("from,to\na,b\n", header=False).edge_count == 2
 
 
@@ -148,8 +148,8 @@ def test_whole_number_ids_that_went_through_floats_still_join():
     ],
 )
 def test_the_ends_need_not_come_first(text, ends):
-    choices = imported(text).choices
-    assert (choices.source, choices.target) == ends
+    roles = imported(text).previews[0].roles
+    assert [roles[end] for end in ends] == ["source", "target"]
 
 
 def test_choosing_the_other_end_as_source_swaps_them():
@@ -162,9 +162,9 @@ def test_a_row_without_a_target_keeps_its_node_and_is_reported():
     assert "2 rows without a source or a target (first: a.csv, line 3)" in notes(graph)
 
 
-def test_repeats_add_up_except_for_a_pair_listed_both_ways():
+def test_repeated_rows_add_their_weights():
     graph = read("source,target,weight\na,b,2\nb,a,2\nb,c,1\nb,c,3\nc,d,1\nd,c,5\n")
-    assert weights(graph) == {"a-b": 2, "b-c": 4, "c-d": 6}
+    assert weights(graph) == {"a-b": 4, "b-c": 4, "c-d": 6}
     assert len(graph.edges) == 6
     assert "Merged 6 rows into 3 edges" in notes(graph)
     assert weights(read("a b\na b\nb a\n")) == {"a-b": 1}
@@ -204,14 +204,14 @@ def test_a_bad_weight_names_its_line_and_offers_a_way_on(cell, fault):
     text = f'# note\nsource,target,weight\n\na,"b\nb",1\nc,d,{cell}\n'
     with pytest.raises(GraphError, match=f"a.csv, line 6: .*{fault}") as caught:
         read(text)
-    assert set(weights(read(text, **caught.value.remedy.choices)).values()) == {1}
+    assert set(weights(read(text, **caught.value.question.answers[0].choices)).values()) == {1}
 
 
 def test_a_comma_that_could_mean_two_things_is_asked_about():
     text = "source;target;weight\na;b;1,200\nb;c;3\n"
     with pytest.raises(GraphError, match=r"line 2.*decimals or thousands") as caught:
         read(text)
-    assert weights(read(text, **caught.value.remedy.choices))["a-b"] == 1.2
+    assert weights(read(text, **caught.value.question.answers[0].choices))["a-b"] == 1.2
     assert weights(read(text, decimal="."))["a-b"] == 1200
 
 

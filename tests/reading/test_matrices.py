@@ -62,7 +62,7 @@ def test_switching_a_symmetric_matrix_to_directed_keeps_both_ways():
 def test_a_square_edge_list_is_no_matrix_unless_asked():
     text = "1 2 5\n2 3 7\n3 1 4\n"
     assert weights(read(text)) == {"1-2": 5, "2-3": 7, "1-3": 4}
-    assert imported(text).choices.matrix is False
+    assert imported(text).previews[0].switches["matrix"] is False
     assert read(text, matrix=True).edge_count == 9
 
 

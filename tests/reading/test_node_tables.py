@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.reading.spreadsheet_text import protect
+from dcnn_viz.reading.tables.spreadsheet_text import protect
 from tests.reading.helpers import imported, labels, notes, read
 
 EDGES = "source,target\na,b\nb,c\nc,d\n"
@@ -70,14 +70,14 @@ def test_order_follows_the_table_and_then_the_edges():
 def test_a_chosen_id_that_does_not_match_offers_the_one_that_does():
     with pytest.raises(GraphError, match="Only 0 of the 4 ids") as caught:
         read(EDGES, "id,name\n1,a\n2,b\n3,c\n4,d\n", node_id="id")
-    assert caught.value.remedy.choices == {"node_id": "name"}
+    assert caught.value.question.answers[0].choices == {"node_id": "name"}
 
 
 def test_tables_that_share_no_ids_are_refused_with_examples():
     nodes = "id,class\nA,x\nB,y\n"
     with pytest.raises(GraphError, match='edges have "a", "b" and it has "A", "B"') as caught:
         read(EDGES, nodes)
-    assert len(read(EDGES, nodes, **caught.value.remedy.choices).nodes) == 6
+    assert len(read(EDGES, nodes, **caught.value.question.answers[0].choices).nodes) == 6
 
 
 def test_rows_with_one_id_keep_only_what_they_agree_on():
@@ -105,7 +105,7 @@ def test_names_ids_and_recodings_are_no_features():
     nodes = result.graph.nodes
     assert (nodes.name, nodes.label, nodes.features) == ("Label", "group", ("age", "town"))
     assert all(f'"{name}"' in notes(result.graph) for name in ("code", "tax_id", "color"))
-    assert "code" in result.options["features"]
+    assert result.previews[1].roles["code"] == "unused"
     assert read(EDGES, table(**columns), features=("code",)).nodes.features == ("code",)
 
 
@@ -160,16 +160,3 @@ def test_an_export_comes_back_unchanged_and_without_its_results():
     assert graph.node_ids == ids.tolist()
     assert (graph.nodes.label, graph.nodes.features) == ("class", ("+f",))
     assert list(graph.nodes.frame) == ["class", "+f"]
-
-
-def test_the_choices_made_reproduce_the_import():
-    files = (
-        "from,to,type,weight\na,b,p,1\nb,c,q,2\nc,d,p,3\n",
-        table(name=list("ABCD"), club=list("xxyy"), age=[1, 2, 3, 4]),
-    )
-    first = imported(*files)
-    assert imported(*files, **vars(first.choices)).graph.fingerprint == first.graph.fingerprint
-    assert first.options["label"] == ("name", "club", "age")
-    assert first.previews["a.csv"].iloc[0].tolist() == ["a", "b", "p", "1"]
-    with pytest.raises(GraphError, match=r'no column "clubs".*"club"'):
-        read(*files, label="clubs")

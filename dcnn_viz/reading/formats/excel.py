@@ -4,53 +4,55 @@ import csv
 import datetime
 import io
 import re
-from dataclasses import replace
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_FILES, check_limit, check_table
-from dcnn_viz.reading.archives import is_zip, unzip
-from dcnn_viz.reading.delimited import read_table
-from dcnn_viz.reading.sheet import Sheet
-from dcnn_viz.reading.sources import Source, parsing, tidy
+from dcnn_viz.core.wording import listed
+from dcnn_viz.reading.files.archives import is_zip, unzip
+from dcnn_viz.reading.files.file import File, Progress, parsing, tidy
+from dcnn_viz.reading.tables.delimited import Delimited
+from dcnn_viz.reading.tables.parts import Found
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
 
 
-def is_workbook(source: Source) -> bool:
-    if not is_zip(source):
-        return source.data.startswith(_OLD_EXCEL)
-    return b"xl/workbook.xml" in source.data[-100_000:] or source.name.lower().endswith(".xlsx")
+def read_workbook(file: File, progress: Progress) -> Found:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-
-def read_workbook(source: Source) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook
-
-    if is_zip(source):
-        _check_extent(source)
-    with parsing(source.name, "an Excel workbook"):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        check_limit(len(workbook.sheet_names), MAX_FILES, "sheets", source.name)
-        texts = {
-            title: _as_text(workbook.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False))
-            for title in workbook.sheet_names
-        }
-    texts = {title: text for title, text in texts.items() if text.strip()}
+    if is_zip(file):
+        _check_extent(file)
+    texts, hidden = {}, []
+    with parsing(file.name, "an Excel workbook"):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        check_limit(len(workbook.sheet_names), MAX_FILES, "sheets", file.name)
+        for done, about in enumerate(workbook.sheets_metadata):
+            progress(done / len(workbook.sheet_names))
+            if about.visible != SheetVisibleEnum.Visible:
+                hidden.append(about.name)
+                continue
+            rows = workbook.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
+            if (text := _as_text(rows)).strip():
+                texts[about.name] = tidy(text)
     if not texts:
-        raise GraphError(f"{source.name} has no filled cells. Put one edge on each row of a sheet.")
-    names = {title: f"{source.name} [{title}]" if len(texts) > 1 else source.name for title in texts}
-    return [_read_sheet(names[title], text) for title, text in texts.items()]
+        raise GraphError(f"{file.name} has no filled cells in view. Put one edge on each row of a sheet.")
+    sheets = [
+        Delimited(
+            f"{file.name} [{title}]" if len(texts) > 1 else file.name, text, "\t" if "\t" in text else None, "row", "."
+        )
+        for title, text in texts.items()
+    ]
+    return Found(file, sheets, (f"Left out what is hidden in {file.name}: {listed(hidden)}.",) if hidden else ())
 
 
-def _check_extent(source: Source) -> None:
+def _check_extent(file: File) -> None:
     """The parser sets memory aside for every cell up to the furthest filled one, however few are filled."""
-    for data in unzip(source).values():
+    for data in unzip(file).values():
         last_row, last_column = 0, b"  A"
         for match in _FILLED_CELL.finditer(data):
             last_row = max(last_row, int(match[2]))
             last_column = max(last_column, match[1].rjust(3))
         width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last_column.strip())))
-        check_table(last_row, width, source.name)
+        check_table(last_row, width, file.name)
 
 
 def _as_text(rows: list[list]) -> str:
@@ -63,10 +65,5 @@ def _as_text(rows: list[list]) -> str:
 
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
+        return str(int(cell)) if abs(cell) < 1e15 else f"{cell:.14E}"  # Excel keeps 15 digits
     return cell.isoformat() if isinstance(cell, datetime.date) else " ".join(str(cell).split())
-
-
-def _read_sheet(name: str, text: str) -> Sheet:
-    sheet = read_table(name, tidy(text), "\t" if "\t" in text else None, unit="row")
-    return replace(sheet, decimal=sheet.decimal or ".")

@@ -1,126 +1,213 @@
-"""JSON: node-link as NetworkX, d3, vis.js, graphology and Cytoscape.js write it, and plain lists of rows."""
+"""JSON: node-link as many tools write it, lists of rows, and objects with a value for each id."""
 
-import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, MAX_NODES, check_limit
-from dcnn_viz.reading.listing import ID, Listing, Records, named_by
-from dcnn_viz.reading.sheet import Sheet, unique_names
-from dcnn_viz.reading.sources import parsing
-from dcnn_viz.reading.vocabulary import named_ends
+from dcnn_viz.reading.files.file import Text, parsing
+from dcnn_viz.reading.formats.json_stream import JsonStream
+from dcnn_viz.reading.formats.records import Records, flipped, text_cells
+from dcnn_viz.reading.tables.columns import (
+    distinct_values,
+    filled_count,
+    holds_fractions,
+    holds_numbers,
+    is_filled,
+    is_unique,
+    numbered,
+    shared_count,
+)
+from dcnn_viz.reading.tables.listing import DIRECTION, ID, SOURCE, TARGET, Listing, X, Y, named_by
+from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
+from dcnn_viz.reading.tables.vocabulary import named_ends, words
 
-Record = dict[str, Any]
+Document = dict[str, Any]  # with a Sheet in place of each list of nodes or links
 
 _WRAPPERS = ("data", "attributes", "properties", "metadata")
-_NEXT_LINE = re.compile(r"\} *\n\s*\{")
-_EXPECTED = 'It needs a list of "nodes" and a list of "links" or "edges", each with a "source" and a "target".'
+_CONTAINERS = ("graph", "graphs", "elements", "data")
+_NODE_LISTS, _LINK_LISTS = ("nodes", "vertices"), ("links", "edges", "relationships", "adjacency")
+_BETWEEN_ITEMS = "\x1f"
 
 
-def read_json(name: str, text: str) -> Listing | Sheet:
+def read_json(file: Text) -> Listing | Sheet:
+    name, text = file.name, file.text
     check_limit(text.count("{") + text.count("["), 2 * (MAX_NODES + MAX_EDGES), "objects and lists", name)
     check_limit(text.count(","), MAX_CELLS // 2, "values", name)
-    if _NEXT_LINE.search(text[:100_000]):  # one object on each line
-        text = "[" + _NEXT_LINE.sub("},\n{", text) + "]"
+    stream = JsonStream(file)
     with parsing(name, "JSON"):
-        document = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
-    directed = False
-    for key in ("graph", "elements", "data"):
-        if isinstance(document, dict) and "nodes" not in document and isinstance(document.get(key), dict | list):
-            directed, document = document.get("directed") is True, document[key]
-    if isinstance(document, list):
-        records = [_flat(each) for each in _items(document, name)]
-        links = [record for record in records if "source" in record and "target" in record]
-        if not 0 < len(links) < len(records):
-            return _table(name, records)
-        document = {"nodes": [each for each in records if "source" not in each or "target" not in each], "edges": links}
-    if not isinstance(document, dict):
-        raise GraphError(f"{name} holds no graph. {_EXPECTED}")
-    directed = directed or document.get("directed") is True or _flat(document.get("options")).get("type") == "directed"
-    return replace(_node_link(name, document), directed=directed)
+        is_lines = re.match(r"\s*\{.*\} *\n\s*\{", text[: 2**20])
+        document = _table(name, _lines(stream)) if is_lines else _document(name, stream)
+        if stream.peek():
+            raise ValueError(f"more follows its end, at character {stream.at:,}")
+    is_jgf = False
+    for key in _CONTAINERS:
+        inner = document.get(key) if isinstance(document, dict) and "nodes" not in document else None
+        if isinstance(inner, Sheet):
+            document = inner
+        elif isinstance(inner, dict) and inner.keys() & {*_NODE_LISTS, *_LINK_LISTS, *_CONTAINERS}:
+            is_jgf, document = key.startswith("graph") and "edges" in inner, inner
+    if isinstance(document, Sheet):
+        return _rows(document)
+    if any(isinstance(document.get(key), Sheet) for key in (*_NODE_LISTS, *_LINK_LISTS)):
+        return _node_link(name, document, is_jgf)
+    return _by_id(name, document)
 
 
-def _items(value: object, name: str) -> list[Any]:
+def _no_graph(name: str) -> GraphError:
+    return GraphError(
+        f'{name} holds no graph. It needs a list of "nodes" and a list of "links" or "edges", '
+        'each with a "source" and a "target".'
+    )
+
+
+def _lines(stream: JsonStream) -> Iterator[Any]:
+    while stream.peek():
+        yield stream.value()
+
+
+def _entries(stream: JsonStream) -> Iterator[Any]:
     """The entries of a list, or of an object that is keyed by their ids."""
-    if isinstance(value, dict):
-        return [_flat(each) | {ID: key} for key, each in value.items()]
-    if not isinstance(value, list):
-        raise GraphError(f"{name} holds no graph. {_EXPECTED}")
-    return value
+    return (stream.value() if key is None else _flat(stream.value()) | {ID: key} for key in stream.entries())
 
 
-def _flat(entry: object) -> Record:
+def _document(name: str, stream: JsonStream) -> Document | Sheet:
+    if stream.peek() == "[":
+        return _table(name, _entries(stream))
+    document: Document = {}
+    for key in map(str, stream.entries()):
+        opens = stream.peek()
+        if key == "graphs" and opens == "[":
+            graphs = [_document(name, stream) for _ in stream.entries()]
+            if len(graphs) != 1:
+                raise GraphError(f"{name} holds {len(graphs):,} graphs. Save one, or tables with a graph_id column.")
+            document[key] = graphs[0]
+        elif key == "adjacency" and opens == "[":  # NetworkX's adjacency_data: a list of links for each node
+            lists = enumerate(_entries(stream))
+            document[key] = _table(name, (_flat(link) | {SOURCE: str(at)} for at, links in lists for link in links))
+        elif key in (*_NODE_LISTS, *_LINK_LISTS) and opens in ("[", "{"):
+            document[key] = _table(name, _entries(stream))
+        elif key in _CONTAINERS and opens in ("[", "{"):
+            document[key] = _document(name, stream)
+        else:
+            value = stream.value()
+            is_items = isinstance(value, list) and all(isinstance(item, str) for item in value)
+            document[key] = (_BETWEEN_ITEMS.join(value),) if is_items else value  # one text takes far less memory
+    return document
+
+
+def _flat(entry: object) -> dict[str, Any]:
     """An entry's attributes, with those that a tool keeps one level down."""
     if isinstance(entry, list):
         inner = _flat(entry[-1]) if entry and isinstance(entry[-1], dict) else {}
         return {f"column {at}": each for at, each in enumerate(entry, 1) if not isinstance(each, dict)} | inner
     if not isinstance(entry, dict):
         return {ID: entry}
-    inner = {
-        key: each
-        for wrapper in _WRAPPERS
-        if isinstance(entry.get(wrapper), dict)
-        for key, each in entry[wrapper].items()
-    }
+    if dict not in map(type, entry.values()):
+        return entry
+    values = dict(chain(*(entry[key].items() for key in _WRAPPERS if isinstance(entry.get(key), dict)))) | entry
+    if isinstance(place := values.get("position"), dict):
+        values |= {X: place.get("x"), Y: flipped(place.get("y"))}
     # After a d3 simulation, a link holds its nodes in place of their ids.
-    values = {
-        key: each.get(ID, each.get("index")) if isinstance(each, dict) else each
-        for key, each in (inner | entry).items()
-    }
-    return {key: each for key, each in values.items() if each is not None}
+    flat = {key: each.get(ID, each.get("index")) if isinstance(each, dict) else each for key, each in values.items()}
+    return {key: each for key, each in flat.items() if each is not None and key not in _WRAPPERS}
 
 
-def _table(name: str, records: list[Record]) -> Sheet:
+def _table(name: str, entries: Iterable[Any]) -> Sheet:
     rows = Records(name, "row", "entry")
-    for record in records:
-        rows.add([], record)
-    sheet = rows.sheet()
+    for entry in entries:
+        rows.add((), _flat(entry))
+    return _without_empty(rows.sheet())
+
+
+def _without_empty(sheet: Sheet) -> Sheet:
+    return sheet.without(*(name for name, column in sheet.columns.items() if not filled_count(column)))
+
+
+def _rows(sheet: Sheet) -> Listing | Sheet:
+    """A plain table, unless nodes and links are mixed in it as Cytoscape.js may have them."""
     if not sheet.columns:
-        raise GraphError(f"{name} holds no graph. {_EXPECTED}")
+        raise _no_graph(sheet.name)
+    if {ID, SOURCE, TARGET} <= set(sheet.names):
+        is_link = is_filled(sheet.columns[SOURCE]) & is_filled(sheet.columns[TARGET])
+        if is_link.any() and not is_link.all():
+            nodes, links = (_without_empty(sheet.where(rows)).without("group") for rows in (~is_link, is_link))
+            return _node_link(sheet.name, {"nodes": nodes, "links": links}, is_jgf=False)
     return replace(sheet, header=False) if "column 1" in sheet.columns else sheet
 
 
-def _node_link(name: str, document: Record) -> Listing:
-    nodes = [_flat(each) for each in _items(document.get("nodes", document.get("vertices", [])), name)]
-    links = [_flat(each) for each in _links(name, document, nodes)]
-    keys = list(dict.fromkeys(key for link in links[:100] for key in link))
-    named = named_ends(keys)
-    ends = (named.source, named.target) if named else ("column 1", "column 2")
-    if links and not set(ends) <= set(keys):
-        raise GraphError(f"The links in {name} do not say which nodes they join. {_EXPECTED}")
-    id_key = _id_key(nodes, {str(link[end]) for link in links for end in ends if end in link})
-    node_rows, edge_rows = Records(name, "node"), Records(name, "edge")
-    for position, node in enumerate(nodes):
-        node_rows.add([node.pop(id_key, None) if id_key else position], node)
-    for link in links:
-        edge_rows.add([link.pop(end, None) for end in ends], link)
-    listing = Listing(edge_rows.sheet(), node_rows.sheet(), anonymous=id_key is None)
-    own_ids = unique_names([ID, ID])[1] if any(ID in node for node in nodes) else "name"
+def _by_id(name: str, document: Document) -> Listing | Sheet:
+    """An object with a class, a list or some attributes for each id. A list may be of neighbours or of features."""
+    ids, values = text_cells(list(document)), list(document.values())
+    kinds, title = set(map(type, values)) - {type(None)}, file_stem(name)
+    if {"class", "classes", "label", "labels", "target"} & set(words(title)):
+        title = "class"
+    if kinds == {tuple}:
+        column = pc.split_pattern(text_cells([value and value[0] for value in values]), _BETWEEN_ITEMS)
+        return Sheet.of(name, dict(zip(unique_names([ID, title]), (ids, column), strict=True)), "entry")
+    if kinds == {dict} and all(isinstance(link, dict) for links in values for link in (links or {}).values()):
+        ends = (
+            ({SOURCE: key, TARGET: other}, link) for key in document for other, link in (document[key] or {}).items()
+        )
+        return _rows(_table(name, (link | pair for pair, link in ends)))  # NetworkX's to_dict_of_dicts
+    if kinds == {dict} and len({tuple(value or ()) for value in values}) <= len(values) / 2:
+        return replace(_table(name, ({ID: key} | _flat(value or {}) for key, value in document.items())), kind="nodes")
+    if kinds and kinds <= {str, bool}:
+        column = text_cells(values)
+        if not is_unique(column) or holds_numbers(ids) or len(ids) > 20:
+            title = title if is_unique(column) or holds_fractions(column) else "class"
+            sheet = Sheet.of(name, dict(zip(unique_names([ID, title]), (ids, column), strict=True)), "entry")
+            return replace(sheet, kind="nodes")
+    raise _no_graph(name)
+
+
+def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:
+    nothing = Sheet.of(name, {})
+    nodes, links = (
+        next((document[key] for key in keys if isinstance(document.get(key), Sheet)), nothing)
+        for keys in (_NODE_LISTS, _LINK_LISTS)
+    )
+    if "adjacency" in document and len(links) and {ID} <= set(nodes.names) & set(links.names):
+        with parsing(name, "JSON"):
+            sources = nodes.columns[ID].take(links.columns[SOURCE].cast(pa.int64()))
+        links = links.without(ID).with_columns({SOURCE: sources, TARGET: links.columns[ID]})
+    ends = (named_ends(links.names) or ("column 1", "column 2"))[:2]
+    if len(links) and not set(ends) <= set(links.names):
+        raise GraphError(f'The links in {name} do not say which nodes they join. Give each a "source" and a "target".')
+    links = _keyed(
+        links,
+        {key: links.columns.get(end, text_cells([])) for key, end in zip((SOURCE, TARGET), ends, strict=True)},
+        *ends,
+    )
+    id_key = _id_key(nodes, distinct_values(pa.concat_arrays([links.columns[SOURCE], links.columns[TARGET]])))
+    # graphology, which has keys for ids, and the JSON Graph Format are directed unless they say otherwise.
+    kind = _flat(document.get("options")).get("type", "mixed" if id_key == "key" else None)
+    directed = document.get("directed", is_jgf or kind in ("directed", "mixed")) is True
+    if "undirected" in links.columns:
+        marks = pc.if_else(pc.equal(links.columns["undirected"], "True"), "undirected", "directed")
+        links = links.without("undirected").with_columns({DIRECTION: marks})
+    own_ids = unique_names([ID, ID])[1] if ID in nodes.columns else "name"
+    nodes = _keyed(nodes, {ID: nodes.columns[id_key] if id_key else numbered(0, len(nodes))}, id_key)
+    listing = Listing(replace(links, unit="edge"), replace(nodes, unit="node"), directed=directed, anonymous=not id_key)
     return listing if id_key else named_by(listing, own_ids)
 
 
-def _links(name: str, document: Record, nodes: list[Record]) -> list[Any]:
-    for key in ("links", "edges", "relationships"):
-        if key in document:
-            return _items(document[key], name)
-    if "adjacency" in document:  # NetworkX's adjacency_data
-        pairs = zip(nodes, _items(document["adjacency"], name), strict=False)
-        rows = [(node, _flat(each)) for node, neighbours in pairs for each in _items(neighbours, name)]
-        return [{"source": node.get(ID), "target": link.pop(ID, None)} | link for node, link in rows]
-    if nodes:
-        return []
-    if not all(isinstance(each, list) and all(isinstance(end, str) for end in each) for each in document.values()):
-        raise GraphError(f"{name} holds no graph. {_EXPECTED}")
-    nodes += [{ID: key} for key in document]  # each node with a list of its neighbours
-    return [[source, target] for source, targets in document.items() for target in targets]
+def _keyed(sheet: Sheet, keys: dict[str, pa.Array], *replaced: object) -> Sheet:
+    rest = sheet.without(*replaced).columns
+    return replace(
+        sheet, columns=dict(zip(unique_names([*keys, *rest]), [*keys.values(), *rest.values()], strict=True))
+    )
 
 
-def _id_key(nodes: list[Record], mentioned: set[str]) -> str | None:
+def _id_key(nodes: Sheet, mentioned: pa.Array) -> str | None:
     """The attribute by which links refer to nodes, or None if they give positions in the list, as old d3 files do."""
-    keys = [key for key in (ID, "key", "name", "label") if any(key in node for node in nodes)]
-    found = {key: len(mentioned & {str(node.get(key)) for node in nodes}) for key in keys}
+    keys = [key for key in (ID, "key", "name", "label", "column 1") if key in nodes.columns]
+    found = {key: shared_count(mentioned, nodes.columns[key]) for key in keys}
     best = max(found, key=found.__getitem__, default=None)
-    by_position = len(mentioned & set(map(str, range(len(nodes)))))
-    return None if best is None or by_position > found[best] else best
+    return None if best is None or shared_count(mentioned, numbered(0, len(nodes))) > found[best] else best

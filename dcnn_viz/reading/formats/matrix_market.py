@@ -1,71 +1,60 @@
-"""Matrix Market files. The entries go through the table reader, which can name the line of a fault.
+"""Matrix Market files, read by SciPy."""
 
-SciPy's reader would refuse the single % that Network Repository puts before the banner.
-"""
-
+import io
 import re
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, MAX_NODES, check_limit
-from dcnn_viz.reading.columns import filled_count, numbered
-from dcnn_viz.reading.delimited import WHITESPACE, read_cells
-from dcnn_viz.reading.listing import Listing, prefixed
-from dcnn_viz.reading.matrix import entries_listing
-from dcnn_viz.reading.sheet import Sheet
-from dcnn_viz.reading.values import read_numbers
-
-_SIZES = re.compile(r"^[ \t]*(\d{1,12})[ \t]+(\d{1,12})(?:[ \t]+(\d{1,12}))?[ \t]*$", re.MULTILINE)
+from dcnn_viz.reading.files.file import Text, parsing
+from dcnn_viz.reading.tables.columns import numbered, prefixed
+from dcnn_viz.reading.tables.delimited import Delimited
+from dcnn_viz.reading.tables.listing import Listing, entries_listing
+from dcnn_viz.reading.tables.sheet import Sheet
 
 
-def read_matrix_market(name: str, text: str) -> Listing:
-    banner = text.lstrip().partition("\n")[0].lower()
-    sizes = _SIZES.search(text)
-    if sizes is None or (sizes[3] is None and "array" not in banner) or "complex" in banner:
-        raise GraphError(f"{name} needs a line of sizes below its comments, and real entries. Export it again.")
-    height, width = int(sizes[1]), int(sizes[2])
-    check_limit(height + width * (height != width), MAX_NODES, "nodes", name)
-    is_array, half = "array" in banner, "symmetric" in banner and height == width
-    expected = (height * (height + 1) // 2 if half else height * width) if is_array else int(sizes[3] or 0)
-    check_limit(expected, MAX_CELLS if is_array else 2 * MAX_EDGES, "entries", name)
-    body = re.sub(r"(?m)^%.*", "", text[sizes.end() :])
-    cells = read_cells(name, body, WHITESPACE, 1 if is_array else 3, text.count("\n", 0, sizes.end()) + 1)
-    if len(cells) < expected or (is_array and len(cells) > expected):
-        raise GraphError(f"{name} has {len(cells):,} entries, but its sizes promise {expected:,}. Download it again.")
-    has_values = filled_count(cells.columns[cells.names[-1]])
-    values = _numbers(cells, cells.names[-1]) if has_values else np.ones(len(cells))
-    if is_array:
-        columns, rows = np.triu_indices(height) if half else np.divmod(np.arange(expected), max(1, height))
-    else:
-        rows, columns = positions(cells, cells.names[0], height), positions(cells, cells.names[1], width)
-    ids = numbered(1, height)
+def read_matrix_market(file: Text) -> Listing | Delimited:
+    from scipy.io import mminfo, mmread
+
+    name = file.name
+    banner = re.match(r"(?i)\s*%+ ?MatrixMarket(.*)", file.text)  # Network Repository writes a single %
+    body = re.sub(r"(?m)^[ \t]*[%#].*", "", file.text).strip() + "\n"
+    kind = banner[1] if banner else _missing_banner(body)
+    if kind is None:
+        return Delimited(name, file.text)
+    data = f"%%MatrixMarket {kind.lower().strip()}\n{body}".encode()
+    with parsing(name, "in Matrix Market format"):
+        height, width, count, storage, field, symmetry = mminfo(io.BytesIO(data))
+        check_limit(height + width * (height != width), MAX_NODES, "nodes", name)
+        check_limit(count, MAX_CELLS if storage == "array" else 2 * MAX_EDGES, "entries", name)
+        if field == "complex" or not height or not width or (symmetry != "general" and height != width):
+            raise GraphError(f"{name} needs rows and columns of real entries, as many of each if it is symmetric.")
+        A = sparse.coo_array(mmread(io.BytesIO(data)))
+    A.eliminate_zeros()
+    listing = matrix_listing(name, A, first_id=1)
+    is_one_half = not banner and (np.all(A.row >= A.col) or np.all(A.row <= A.col))
+    return replace(listing, directed=False, halved=True) if is_one_half else listing
+
+
+def _missing_banner(body: str) -> str | None:
+    """What the banner would say, if the first row of a file without one gives the sizes."""
+    sizes = re.match(r"\d+[ \t]+\d+[ \t]+(\d{1,12})[ \t]*\n\s*(.*)", body)
+    if sizes is None or int(sizes[1]) != len(re.findall(r"\n *\S", body)):
+        return None
+    return f"matrix coordinate {'real' if len(sizes[2].split()) > 2 else 'pattern'} general"
+
+
+def matrix_listing(name: str, A: sparse.coo_array, first_id: int = 0) -> Listing:
+    """The rows and columns of a rectangular matrix are separate nodes."""
+    height, width = A.shape
+    ids, columns = numbered(first_id, height), A.col
     if height != width:
-        ids, columns = (
-            pa.concat_arrays([prefixed("row", ids), prefixed("column", numbered(1, width))]),
-            columns + height,
-        )
-    kept = values != 0
-    edges = replace(cells, columns={}).where(kept)
-    listing = entries_listing(edges, ids, rows[kept], columns[kept], values[kept])
-    if half:
-        listing = replace(listing, directed=False, mirrored=True)
+        ids = pa.concat_arrays([prefixed("row", ids), prefixed("column", numbered(first_id, width))])
+        columns = columns + height
+    entries = Sheet(name, {}, np.arange(1, A.nnz + 1), "entry")
+    listing = entries_listing(entries, ids, A.row, columns, A.data.astype(np.float64))
     return replace(listing, directed=listing.directed and height == width, anonymous=True)
-
-
-def _numbers(cells: Sheet, column: str) -> np.ndarray:
-    values = read_numbers(cells, column).values
-    if np.isnan(values).any():
-        raise GraphError(f"{cells.place(int(np.isnan(values).argmax()))} lacks a number. Complete the entry.")
-    return values
-
-
-def positions(cells: Sheet, column: str, count: int) -> np.ndarray:
-    """A column that counts from 1, as indexes from 0."""
-    values = _numbers(cells, column)
-    if (outside := (values < 1) | (values > count) | (values != values.round())).any():
-        place = cells.place(int(outside.argmax()))
-        raise GraphError(f"{place} needs a whole number from 1 to {count:,}. Correct the line.")
-    return values.astype(int) - 1

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.reading.listing import Listing, Records
+from dcnn_viz.reading.formats.records import Records
+from dcnn_viz.reading.tables.listing import Listing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -22,5 +23,5 @@ def networkx_listing(G: "nx.Graph", name: str) -> Listing:
 
 
 def _flat(attributes: Mapping[str, object]) -> dict[str, object]:
-    """Nested attributes, such as GML's graphics, only say how to draw."""
-    return {key: value for key, value in attributes.items() if not isinstance(value, dict)}
+    """Nested attributes, such as Gephi's viz, only say how to draw."""
+    return {str(key): value for key, value in attributes.items() if not isinstance(value, dict)}

@@ -8,9 +8,10 @@ import numpy as np
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.reading.choices import GUESS_ALL, Choices
-from dcnn_viz.reading.importer import combine, import_files
-from dcnn_viz.reading.sources import Source
+from dcnn_viz.reading.dropping import after_drop
+from dcnn_viz.reading.importer import import_files, parse
+from dcnn_viz.reading.questions import OpenQuestion
+from dcnn_viz.reading.sources import Source, with_choices
 from dcnn_viz.saving.graph_tables import graph_files
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace
@@ -24,10 +25,10 @@ def open_files(session: Session, dropped: Sequence[Source]) -> None:
         return
     origin, graph = session.now.origin, session.graph
     if origin.upload and graph is origin.graph:
-        files = combine(origin.upload.files, dropped)
+        files = after_drop(origin.upload.imported.parsed, dropped).sources
     else:
         files = tuple(dropped) if session.now.sample or len(dropped) > 1 else _with_shown_graph(graph, dropped[0])
-    read(session, files, GUESS_ALL, alone=tuple(dropped) if len(files) > len(dropped) else ())
+    read(session, files, alone=tuple(dropped) if len(files) > len(dropped) else ())
 
 
 def _with_shown_graph(graph: Graph, dropped: Source) -> tuple[Source, ...]:
@@ -35,7 +36,7 @@ def _with_shown_graph(graph: Graph, dropped: Source) -> tuple[Source, ...]:
     if not len(graph.nodes):
         return (dropped,)
     nodes, edges, *members = (file._replace(name=f"{graph.title} {file.name}") for file in graph_files(graph, None))
-    files = combine([nodes, edges, *members], [dropped])
+    files = after_drop(parse([nodes, edges, *members]), [dropped]).sources
     if edges not in files:
         return (dropped,)
     # If the new table takes the place of the old one, nodes that neither it nor an edge mentions must stay.
@@ -47,20 +48,21 @@ def _bare(graph: Graph) -> Graph:
     return replace(graph, nodes=nodes)
 
 
-def read(session: Session, files: tuple[Source, ...], choices: Choices, alone: tuple[Source, ...] = ()) -> None:
+def read(session: Session, files: tuple[Source, ...], alone: tuple[Source, ...] = ()) -> None:
     """`alone` is the newly dropped files, if `files` adds earlier ones to them."""
     try:
-        imported = import_files(files, choices)
+        imported = import_files(files)
     except GraphError as error:
         ways_on = {}
-        if remedy := error.remedy:
-            ways_on[remedy.label] = partial(read, session, files, replace(choices, **remedy.choices))  # type: ignore[arg-type]
+        if isinstance(error, OpenQuestion):
+            for label, choices in error.question.answers:
+                ways_on[label] = partial(read, session, with_choices(files, error.question.origin, choices))
         if alone:
-            ways_on["Open it without the earlier files"] = partial(read, session, alone, GUESS_ALL)
+            ways_on["Open it without the earlier files"] = partial(read, session, alone)
         session.notice = Notice(str(error), buttons=ways_on)
         return
     graph = _in_the_same_places(imported.graph, session.graph) if alone else imported.graph
-    session.load(Workspace(graph, view=View(tab=session.view.tab)), upload=Upload(files, choices, imported))
+    session.load(Workspace(graph, view=View(tab=session.view.tab)), upload=Upload(files, imported))
 
 
 def _in_the_same_places(graph: Graph, shown: Graph) -> Graph:

@@ -1,9 +1,7 @@
 """The uploader, the paste box, and the panel where each guess of the import can be changed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -12,33 +10,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dcnn_viz.core.limits import MAX_BYTES, MEGABYTE
 from dcnn_viz.reading.samples import TEMPLATES
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.ui.files.opening import open_files, read
+from dcnn_viz.ui.files.opening import open_files
 from dcnn_viz.ui.state.session import Session
-from dcnn_viz.ui.widgets.controls import bind, button, choose
+from dcnn_viz.ui.widgets.controls import bind, button
 from dcnn_viz.ui.widgets.text import fill, join, say
 
-CHOICES = {
-    "source": "Source",
-    "target": "Target",
-    "weight": "Weight",
-    "node_id": "Node id",
-    "label": "Node class",
-    "name": "Display name",
-    "edge_label": "Edge class",
-    "graph_id": "Graph id",
-    "graph_label": "Graph class",
-}
-REQUIRED = ("source", "target")
-ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030", "big5", "euc_kr")
-RENAMING = ("header", "node_header", "matrix")  # these change the columns' names, so choices of columns lapse
-SWITCHES = {
-    "directed": "Directed",
-    "header": "Edges have a header row",
-    "node_header": "Nodes have a header row",
-    "matrix": "It is an adjacency matrix",
-}
-LISTS = {"features": "Node features", "edge_features": "Edge features"}
-LISTED_UP_TO = 60
 PREVIEW_COLUMNS = 12
 
 
@@ -107,48 +83,10 @@ def import_panel(session: Session) -> None:
     upload = session.now.origin.upload
     if upload is None or not session.lasting(Panel).is_open:
         return
-    made, options = upload.imported.choices, upload.imported.options
-
-    def changer(name: str) -> Any:
-        kept = upload.choices
-        if name in (*RENAMING, "encoding"):
-            kept = replace(kept, **dict.fromkeys([*CHOICES, *LISTS]))
-        return lambda value: read(session, upload.files, replace(kept, **{name: None if value == "" else value}))
-
     with st.container(border=True, key="import-panel"):
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False):
-            say("<b>How the files were read.</b> Change any guess, and they are read again.")
+            say("<b>How the files were read.</b>")
             button(session, "Done", partial(setattr, session.lasting(Panel), "is_open", False), size="small")
-        with st.container(horizontal=True):
-            select = partial(choose, session, st.selectbox, width=160)
-            for name, label in CHOICES.items():
-                if options.get(name) and (chosen := getattr(made, name)) is not None:
-                    columns = ({} if name in REQUIRED else {False: "(none)"}) | {each: each for each in options[name]}
-                    select(f"read-{name}", label, columns, chosen, changer(name))
-            encodings = {"": "Automatic"} | {each: each.replace("_", "-") for each in ENCODINGS}
-            select("encoding", "Encoding", encodings, upload.choices.encoding or "", changer("encoding"))
-        with st.container(horizontal=True):
-            for name, label in SWITCHES.items():
-                if (is_on := getattr(made, name, None)) is not None:
-                    st.toggle(label, is_on, key=bind(session, f"read-{name}", is_on, changer(name)))
-        for name, label in LISTS.items():
-            if options.get(name) and getattr(made, name) is not None:
-                _column_list(session, name, label, options[name], getattr(made, name), changer(name))
-        for name, preview in upload.imported.previews.items():
-            say("{}: its first rows", name, style="small")
-            st.dataframe(preview.iloc[:5, :PREVIEW_COLUMNS], hide_index=True, row_height=26, placeholder="")
-
-
-def _column_list(
-    session: Session, name: str, label: str, columns: tuple[str, ...], used: tuple[str, ...], change: Any
-) -> None:
-    """Of very many columns, it is those left out that are worth listing."""
-    inverted = len(used) > LISTED_UP_TO
-
-    def flipped(chosen: Sequence[str]) -> tuple[str, ...]:
-        among = set(chosen)
-        return tuple(column for column in columns if (column in among) != inverted)
-
-    shown = list(flipped(used))
-    key = bind(session, f"read-{name}", shown, lambda chosen: change(flipped(chosen)))
-    st.multiselect(f"{label} left out" if inverted else label, columns, shown, key=key)
+        for preview in upload.imported.previews:
+            say("{}: its first rows", preview.name, style="small")
+            st.dataframe(preview.rows.iloc[:5, :PREVIEW_COLUMNS], hide_index=True, row_height=26, placeholder="")

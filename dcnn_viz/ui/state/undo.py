@@ -4,12 +4,11 @@ import io
 import json
 import secrets
 import zipfile
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
-from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.importer import Imported, import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.tables import zip_bytes
@@ -26,7 +25,6 @@ def new_token() -> str:
 
 class Upload(NamedTuple):
     files: tuple[Source, ...]
-    choices: Choices  # only those that the visitor made
     imported: Imported
 
     @property
@@ -34,14 +32,17 @@ class Upload(NamedTuple):
         return sum(len(file.data) for file in self.files)
 
     def to_bytes(self) -> bytes:
-        return zip_bytes({"choices": json.dumps(asdict(self.choices)).encode()} | {f.name: f.data for f in self.files})
+        return zip_bytes(
+            {"choices": json.dumps([f.choices.made for f in self.files]).encode()}
+            | {f.name: f.data for f in self.files}
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Upload":
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             made, *files = (Source(each.filename, archive.read(each)) for each in archive.infolist())
-        choices = Choices(**{k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(made.data).items()})  # type: ignore[arg-type]
-        return cls(tuple(files), choices, import_files(files, choices))
+        files = [file.choosing(**choices) for file, choices in zip(files, json.loads(made.data), strict=True)]
+        return cls(tuple(files), import_files(files))
 
 
 @dataclass(frozen=True, eq=False)

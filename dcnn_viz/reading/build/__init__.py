@@ -1,0 +1,1 @@
+"""Step 5. The graph that a plan describes. Nothing here guesses."""

@@ -1,0 +1,1 @@
+"""Step 1. Bytes: archives are unpacked, and text is decoded."""

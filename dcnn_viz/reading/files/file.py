@@ -1,0 +1,76 @@
+"""One file's bytes, and their text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+from charset_normalizer import from_bytes
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.wording import shortened
+
+Progress: TypeAlias = Callable[[float], None]  # is told the share that is done
+
+# What Excel saves. Left to guess among all encodings, the detector misreads short files.
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+
+
+def untold(share: float) -> None:
+    """The progress of a parse that nobody watches."""
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+    encoding: str | None = None
+    archive: str | None = None  # the name of the one that it came in
+
+
+class Text(NamedTuple):
+    name: str
+    text: str
+    notes: tuple[str, ...] = ()
+    progress: Progress = untold
+
+
+def decode(file: File) -> Text:
+    match = from_bytes(
+        file.data, cp_isolation=[file.encoding] if file.encoding else USUAL_ENCODINGS, threshold=1
+    ).best()
+    if match is None:
+        expected = file.encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise GraphError(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
+    text = str(match).lstrip("\ufeff")
+    start = text[:4000]
+    if len(_CONTROL_CHARACTER.findall(start)) > max(1, len(start) // 50):
+        raise GraphError(f"{file.name} is a binary file of a kind that cannot be read. Save the graph as CSV.")
+    is_unsure = file.encoding is None and match.encoding == "cp1252" and not file.data.isascii()
+    note = f"Read {file.name} as Windows-1252. If its letters look wrong, choose its encoding."
+    return Text(file.name, tidy(text), (note,) if is_unsure else ())
+
+
+def tidy(text: str) -> str:
+    """Give line ends, spaces and accents one spelling, so that ids which look equal are equal."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "").replace("\xa0", " ").removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text)
+
+
+@contextmanager
+def parsing(name: str, kind: str) -> Iterator[None]:
+    """Wrap a call to a parser, which may raise anything at all on a damaged file."""
+    try:
+        yield
+    except RecursionError:
+        raise GraphError(f"{name} is nested too deeply to be a graph. Export it again.") from None
+    except BaseException as error:
+        is_panic = type(error).__name__ == "PanicException"  # of a Rust parser, and no Exception
+        if isinstance(error, GraphError) or not (is_panic or isinstance(error, Exception)):
+            raise
+        reason = shortened(error, 120) or type(error).__name__
+        raise GraphError(f"{name} is damaged, cut short or not {kind} ({reason}). Export it again.") from error

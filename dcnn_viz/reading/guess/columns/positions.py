@@ -1,0 +1,52 @@
+"""Find where a file puts its nodes, and the other columns that only say how to draw."""
+
+import re
+
+import numpy as np
+
+from dcnn_viz.core.features.columns import dense
+from dcnn_viz.reading.guess.columns.classes import has_few_values
+from dcnn_viz.reading.plan import TablePlan
+from dcnn_viz.reading.tables.columns import holds_numbers
+from dcnn_viz.reading.tables.numbers import read_numbers
+from dcnn_viz.reading.tables.packed import packed_features
+from dcnn_viz.reading.tables.vocabulary import DRAWING, last_word, plain
+
+_AXIS = re.compile(r"(?:pos|position|layout|viz|graphics|coord)?([xy])(?:pos|position|coord|coordinate|location)?")
+_BESIDE_POSITIONS = {"z", "size", "radius", "vx", "vy", "fx", "fy", "fixed", "visible", "style", "labelvisible"}
+
+
+def assign_positions(table: TablePlan) -> None:
+    """An x and a y place the nodes. In a plain table with no other sign of a drawing they stay features too."""
+    sheet = table.free.without(table.choices.label, table.choices.name)
+    named = [(match[1], name) for name in sheet.names if (match := _AXIS.fullmatch(plain(name)))]
+    axes = {
+        axis: name for axis, name in sorted(named, key=lambda each: len(each[1])) if holds_numbers(sheet.columns[name])
+    }
+    if len(axes) == 2:
+        names = axes["x"], axes["y"]
+        is_styled = len(plain(axes["x"])) > 1 or bool(_styles(sheet.names)) or "size" in map(plain, sheet.names)
+        if is_styled or not has_few_values(sheet.columns[axes["y"]]):
+            table.positions = np.column_stack([read_numbers(sheet, name).values for name in names])
+            if is_styled or table.is_stated:
+                table.roles |= dict.fromkeys(names, "position")
+    for name in sheet.names if table.positions is None else ():
+        pairs = plain(name) in ("pos", "position") and packed_features(name, sheet.columns[name], sheet.name)
+        if pairs and len(pairs.names) == 2:
+            table.positions, table.roles[name] = dense(pairs.values), "position"
+
+
+def _styles(names: tuple[str, ...]) -> set[str]:
+    """Gephi saves a colour as r, g and b."""
+    plains = set(map(plain, names))
+    sets = ({"r", "g", "b"}, {"width", "height"}, {"vx", "vy"})
+    together = set().union(*(each for each in sets if each <= plains))
+    return {name for name in names if last_word(name) in DRAWING or plain(name) in together}
+
+
+def drawing_columns(table: TablePlan) -> set[str]:
+    """A size or a height is a measurement, unless it stands beside a drawing's positions."""
+    names = table.sheet.names
+    if "position" in table.roles.values() or {"r", "g", "b"} <= set(names):
+        return _styles(names) | {name for name in names if plain(name) in _BESIDE_POSITIONS | {"x", "y"}}
+    return {name for name in names if last_word(name) in DRAWING}

@@ -1,0 +1,100 @@
+"""The order of the guesses. The user's word comes first, then the format's, then a sure guess, and else a question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.wording import counted, listed
+from dcnn_viz.reading.guess.collection import plan_graphs
+from dcnn_viz.reading.guess.columns.roles import assign_edge_roles, assign_graph_roles, assign_node_roles
+from dcnn_viz.reading.guess.columns.weights import is_mirrored
+from dcnn_viz.reading.guess.direction import guess_direction
+from dcnn_viz.reading.guess.ends import plan_edges
+from dcnn_viz.reading.guess.ids import note_look_alikes
+from dcnn_viz.reading.guess.keys import Mentioned, check_one_row_each, plan_nodes
+from dcnn_viz.reading.guess.kinds import arrange
+from dcnn_viz.reading.guess.layouts import as_edges, without_surplus
+from dcnn_viz.reading.plan import Findings, Plan, TablePlan
+from dcnn_viz.reading.sources import Kind
+from dcnn_viz.reading.tables.columns import text_array
+from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, Part
+from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
+
+RESULT_PREFIX, FEATURE_SUFFIX = "dcnn_", " (feature)"
+
+
+def guess(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Plan:
+    """`roles` has the role of each source."""
+    findings = Findings()
+    part, node_sheets, graph_sheet, unused = arrange(parts, roles)
+    if part is None:
+        findings.notes.append(f"{node_sheets[0].name} is a table of nodes. Add its edge list to connect them.")
+        no_rows = dict.fromkeys((SOURCE, TARGET), text_array([]))
+        part = Listing(replace(node_sheets[0].derived(no_rows, node_sheets[0].lines[:0]), notes=(), preamble=()))
+    part, switches = as_edges(part)
+    listing = part if isinstance(part, Listing) else None
+    edges, kinds = plan_edges(part, findings)
+    edges.switches |= switches
+    nodes = [*_joined(node_sheets, Mentioned.of(part, edges, kinds), unused), *_declared_nodes(listing)]
+    if unused:
+        findings.notes.append(f"Left out {listed(unused)}: no use was found for them in this graph.")
+    if not (listing and listing.nodes):
+        note_look_alikes(edges, nodes, findings)
+    for table in (edges, *nodes):
+        _read_export_marks(table, findings)
+    graphs = plan_graphs(edges, nodes, graph_sheet or (listing.graphs if listing else None), findings)
+    directed, two_way = guess_direction(edges, listing, findings)
+    if graphs:
+        _read_export_marks(graphs, findings)
+        assign_graph_roles(graphs, findings)
+    for table in nodes:
+        check_one_row_each(table)
+    assign_node_roles(nodes, edges.sheet, graphs is not None, findings)
+    assign_edge_roles(edges, findings)
+    mirrored = is_mirrored(edges, directed, findings)
+    title = (listing and listing.title) or file_stem(edges.sheet.name)
+    plan = Plan(title, edges, nodes, graphs, directed, two_way, mirrored, findings)
+    findings.notes[:0] = [note for table in plan.tables for note in table.sheet.notes]
+    return plan
+
+
+def _declared_nodes(listing: Listing | None) -> list[TablePlan]:
+    """The nodes that a graph format lists, if it does."""
+    if listing is None or not listing.nodes:
+        return []
+    table = TablePlan("nodes", listing.nodes, listing.nodes.text(ID), {ID: "id"}, is_stated=True)
+    if features := listing.features:
+        column = unique_names([*table.sheet.names, "features"])[-1]
+        cells = pa.repeat(counted(len(features.names), "number"), len(table.sheet))
+        table.sheet, table.packed[column] = table.sheet.with_columns({column: cells}), features
+    return [table]
+
+
+def _joined(sheets: Sequence[Sheet], mentioned: Mentioned, unused: list[str]) -> list[TablePlan]:
+    """A sheet that came in a workbook or an archive and joins nothing is added to `unused`."""
+    tables: list[TablePlan] = []
+    for sheet in sheets:
+        if any(table.sheet.origin == sheet.origin for table in tables):  # those choices were for the file's first table
+            sheet = replace(sheet, choices=replace(sheet.choices, node_id=None, node_header=None))
+        try:
+            tables.append(plan_nodes(without_surplus(sheet), mentioned))
+        except GraphError:
+            if not sheet.optional or sheet.choices.node_id is not None:
+                raise
+            unused.append(sheet.name)
+    return tables
+
+
+def _read_export_marks(table: TablePlan, findings: Findings) -> None:
+    """In a file that this app exported, predictions must not come back as features, and features must."""
+    names = table.free.names
+    if results := [name for name in names if name.lower().startswith(RESULT_PREFIX)]:
+        table.roles |= dict.fromkeys(results, "unused")
+        findings.notes.append(f"Left out earlier results: {listed(results)}.")
+    if marked := {name: name.removesuffix(FEATURE_SUFFIX) for name in names if name.endswith(FEATURE_SUFFIX)}:
+        columns = table.sheet.columns
+        marked = {name: name if bare in columns else bare for name, bare in marked.items()}
+        table.sheet = replace(table.sheet, columns={marked.get(name, name): columns[name] for name in columns})
+        table.roles |= dict.fromkeys(marked.values(), "feature")

@@ -1,0 +1,124 @@
+"""An import as the page shows it: the first rows of each table, and a role over each column that can be changed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.wording import counted
+from dcnn_viz.reading.plan import KEYWORDS, Plan, Role, TablePlan
+from dcnn_viz.reading.sources import Kind, Source, with_choices
+from dcnn_viz.reading.tables.columns import as_text
+
+ROWS, COLUMNS = 8, 40
+SWITCHES = {
+    "directed": "Directed",
+    "header": "Header row",
+    "node_header": "Header row",
+    "counts_row": "First row gives counts",
+    "matrix": "Adjacency matrix",
+    "adjacency_list": "Adjacency list",
+    "several_targets": "Several nodes in a cell",
+    "two_kinds": "Two kinds of node",
+    "match_case": "Letter case matters",
+    "count_repeats": "Count repeats as weights",
+    "mirrored": "Both ways count once",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    origin: int  # the table's source
+    name: str
+    kind: Kind
+    row_count: int
+    rows: pd.DataFrame  # the first rows and columns, as text
+    roles: dict[str, Role]  # of every column
+    switches: dict[str, bool]
+    is_stated: bool  # the format says which columns hold the ids
+    fixed: frozenset[str]  # the columns whose role no choice changes
+    features: tuple[str, ...]  # of all the source's tables of this kind
+
+    def offered(self, column: str) -> tuple[Role, ...]:
+        """The roles that a column may take, its own among them, or none if it is fixed."""
+        role, keys = self.roles[column], ("source", "target", "id")
+        if column in self.fixed:
+            return ()
+        if role in ("source", "target"):
+            return "source", "target"
+        if role in ("id", "position"):
+            return role, ("unused" if role == "id" else "feature")
+        return *(each for each in KEYWORDS[self.kind] if not (self.is_stated and each in keys)), "unused"
+
+
+def previews_of(plan: Plan) -> tuple[Preview, ...]:
+    """A format's list of bare ids is not worth showing."""
+    shown = (table for table in plan.tables if table is plan.edges or not table.is_stated or len(table.sheet.names) > 1)
+    return tuple(_preview(table, plan) for table in shown if len(table.sheet))
+
+
+def _preview(table: TablePlan, plan: Plan) -> Preview:
+    sheet, features = table.sheet, set(table.features)
+    roles = {name: table.roles.get(name, "unused") for name in sheet.names}
+    roles |= {name: "unused" for name in roles if roles[name] == "feature" and name not in features}
+    roles |= {name: "feature" for name in features if roles[name] in ("unused", "position")}
+    settled = ("direction", "unused", *(("source", "target", "id") if table.is_stated else ()))
+    akin = (each for each in plan.tables if (each.kind, each.sheet.origin) == (table.kind, sheet.origin))
+    # The columns with a role are shown even where thousands of features come before them.
+    shown = set(sorted(sheet.names, key=lambda name: name not in table.roles)[:COLUMNS])
+    return Preview(
+        origin=sheet.origin,
+        name=sheet.name,
+        kind=table.kind,
+        row_count=len(sheet),
+        rows=pa.table({name: as_text(sheet.columns[name][:ROWS]) for name in sheet.names if name in shown}).to_pandas(),
+        roles=roles,
+        switches=table.switches,
+        is_stated=table.is_stated,
+        fixed=frozenset(name for name, role in table.roles.items() if role in settled),
+        features=tuple(name for each in akin for name in each.features),
+    )
+
+
+def with_role(sources: Sequence[Source], preview: Preview, column: str, role: Role) -> tuple[Source, ...]:
+    """The sources with the choices that give a column a role."""
+    keywords, before = KEYWORDS[preview.kind], preview.roles[column]
+    if role == before:
+        return tuple(sources)
+    choices: dict[str, Any] = {keywords[before]: False} if before in keywords and before != "feature" else {}
+    if role in ("source", "target"):
+        ends: dict[Role, str] = {each: name for name, each in preview.roles.items() if each in ("source", "target")}
+        other: Role = "target" if role == "source" else "source"
+        choices[other] = ends[role] if before == other else ends[other]
+    if role in keywords and role != "feature":
+        choices[keywords[role]] = column
+    if "class" in (role, before):
+        choices |= {"ranges": None, "no_label": None}
+    if keyword := keywords.get("feature"):
+        is_listed = getattr(sources[preview.origin].choices, keyword) is not None
+        if is_listed or role in ("feature", "unused", "position"):
+            choices[keyword] = (*(name for name in preview.features if name != column), *[column] * (role == "feature"))
+    return with_choices(sources, preview.origin, choices)
+
+
+def differences(graphs: Iterable[Graph | None]) -> tuple[str, ...]:
+    """For each graph, the facts in which it differs from the others, or else its size."""
+    facts = [_facts(graph) if graph else [] for graph in graphs]
+    varying = [at for at, each in enumerate(zip(*filter(None, facts), strict=True)) if len(set(each)) > 1]
+    return tuple(", ".join(each[at] for at in varying[:2] or (0, 1)) if each else "" for each in facts)
+
+
+def _facts(graph: Graph) -> list[str]:
+    labelled = [table for table in graph.tables if table.label]
+    A = graph.adjacency
+    return [
+        counted(len(graph.nodes), "node"),
+        counted(graph.edge_count, "edge"),
+        counted(sum(len(table.classes) for table in labelled), "class"),
+        f"{sum(np.count_nonzero(table.class_codes < 0) for table in labelled):,} unlabelled",
+        f"total weight {A.sum() if graph.directed else (A.sum() + A.trace()) / 2:,.8g}",
+    ]

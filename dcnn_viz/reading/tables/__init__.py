@@ -1,0 +1,1 @@
+"""Step 3. Cells: separators, comments, headers and numbers."""
