@@ -26,6 +26,16 @@ WATCH = """(probes) => {
     });
 }"""
 
+# The times of the frames in which the plot was drawn anew. Each drawing begins by resetting the top canvas.
+COUNT_FRAMES = """() => {
+    const context = document.querySelector(".dv-marks").getContext("2d");
+    window.drawnFrames = new Set();
+    context.reset = () => {
+        drawnFrames.add(document.timeline.currentTime);
+        CanvasRenderingContext2D.prototype.reset.call(context);
+    };
+}"""
+
 
 def chart(key: str) -> str:
     return f"document.querySelector('.st-key-{key} .dv-chart')?.dataset.drawn"
@@ -49,3 +59,11 @@ def lap(visitor: Visitor, action: Callable[[], object], probes: Sequence[str]) -
 def median_lap(visitor: Visitor, action: Callable[[int], object], probes: Sequence[str], repeats: int = 11) -> float:
     """`action` gets the number of the repeat."""
     return statistics.median(lap(visitor, lambda turn=turn: action(turn), probes) for turn in range(repeats))
+
+
+def frame_seconds(visitor: Visitor, action: Callable[[], object]) -> float:
+    """The mean time between the plot's frames during an action, but for the first and last few, where it waits."""
+    visitor.page.evaluate(COUNT_FRAMES)
+    action()
+    times = visitor.page.evaluate("[...drawnFrames]")[3:-3]
+    return (times[-1] - times[0]) / (len(times) - 1) / 1000

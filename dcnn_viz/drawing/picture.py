@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csgraph
 
 from dcnn_viz.core.features.structure import links
 from dcnn_viz.core.graph import Graph
@@ -81,6 +82,17 @@ class Picture:
         groups = pairs.groupby(pairs)
         lane = groups.cumcount() - (groups.transform("size") - 1) / 2
         return lane.to_numpy() * np.where(ends[:, 0] <= ends[:, 1], 1, -1)
+
+    def own_edges(self, node: int) -> np.ndarray:
+        """The ends of all of a node's edges, thinned out or not, as places in `rows`."""
+        neighbours = self.place_of_row[links(self.graph.edges)[[node]].indices]
+        return np.column_stack([np.full(len(neighbours), self.place_of_row[node]), neighbours])[neighbours >= 0]
+
+    def shortest_ways(self, node: int, is_wanted: np.ndarray) -> np.ndarray:
+        """For each wanted place in `rows`, the last edge of a shortest way to it from `node`, nearest first."""
+        order, before = csgraph.breadth_first_order(links(self.graph.edges), node)
+        ends = self.place_of_row[np.column_stack([before[order[1:]], order[1:]])]
+        return ends[(ends >= 0).all(axis=1) & is_wanted[ends[:, 1]]]
 
     @cached_property
     def items(self) -> np.ndarray:

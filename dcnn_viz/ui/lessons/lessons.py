@@ -16,10 +16,10 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.state.undo import Origin, Snapshot
 from dcnn_viz.ui.tabs.train.launch import is_training, start_training
+from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import say
 
-POINTER = "outline: 2px dashed #e69f00; outline-offset: 3px; border-radius: 6px;"
 LESSONS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text(encoding="utf-8"))
 
 
@@ -99,4 +99,5 @@ def lesson_card(session: Session) -> None:
         button(
             session, "Leave", session.leave_lesson, type="tertiary", help="Back to your own graph.", key="lesson-leave"
         )
-        st.html(f"<style>{steps[step]['points_at']} {{ {POINTER} }}</style>")
+        target = {"selector": steps[step]["points_at"], "step": f"{name} {step}"}
+    mount(session, "spotlight", "spotlight", target, {}, {})

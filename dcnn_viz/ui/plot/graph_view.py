@@ -26,6 +26,7 @@ from dcnn_viz.ui.widgets.bridge import Parcel, mount, packed
 FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
 AUGMENTED_UP_TO = 250  # edges
 MOST_OWN_LINES = 3000
+IN_REACH = "Coloured nodes have a share, and each is joined by its shortest way. The faint ones have none."
 ARRANGED = "Near nodes look alike to the network. Only the selected node’s links are drawn."
 
 
@@ -66,7 +67,7 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "selected": item_of(scene.row),
         "tags": [[item, tag] for row, tag in stage.tags.items() if (item := item_of(row)) >= 0],
         "lit_edges": _lit_edges(scene, stage.steps),
-        "focus": [item for item in map(item_of, focus) if item >= 0],
+        "focus": [item for item in map(item_of, focus) if item >= 0] + _outermost(scene, reach),
         "is_focused": reach is not None,
         "film": stage.film,
         "editing": editing,
@@ -75,15 +76,17 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "has_edge_nodes": scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO,
         "can_undo": bool(session.undo_steps.past),
         "can_redo": bool(session.undo_steps.future),
-        "note": ARRANGED if seen else _note(scene),
+        "note": ARRANGED if seen else IN_REACH if reach else _note(scene),
         "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
-    own = scene.node_row if (seen or picture.is_thinned) and not scene.is_empty else None
+    shows_own = bool(seen or picture.is_thinned)
     parcels = {
         "geometry": Parcel(picture, lambda: geometry_data(scene)),
         "paint": Parcel(paint, lambda: paint_data(paint)),
-        "lines": Parcel((picture, own, reach), lambda: packed(_lines(scene, own, reach), "int32")),
+        "lines": Parcel(
+            (picture, shows_own and (scene.row,), reach), lambda: packed(_lines(scene, shows_own, reach), "int32")
+        ),
     }
     if isinstance(paint, Shades):
         frames = numbered_frames(paint, shown_hop(scene))
@@ -99,15 +102,21 @@ def graph_view(scene: Scene, stage: Stage) -> None:
     mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session) | choices)
 
 
-def _lines(scene: Scene, node: int | None, reach: Paint | None) -> np.ndarray:
-    """The ends of the edges that are drawn however many others are not: those within `reach`, or those of `node`."""
+def _lines(scene: Scene, shows_own: bool, reach: Shades | None) -> np.ndarray:
+    """The ends of the edges that show even where others do not: the ways into `reach`, or the selected node's."""
     picture = scene.picture
-    if reach is None and node is None:
-        return np.empty(0)
-    ends = picture.place_of_row[picture.graph.edges.ends[picture.edges_inside]]
-    if reach is not None and (inside := (reach.frames[-1] != 0)[ends].all(axis=1)).sum() <= MOST_OWN_LINES:
-        return ends[inside]
-    return ends[(ends == picture.place_of_row[scene.node_row]).any(axis=1)][:MOST_OWN_LINES]
+    if reach is not None:
+        return picture.shortest_ways(scene.node_row, reach.frames[-1, : len(picture.rows)] != 0)[:MOST_OWN_LINES]
+    return picture.own_edges(scene.node_row)[:MOST_OWN_LINES] if shows_own else np.empty(0)
+
+
+def _outermost(scene: Scene, reach: Shades | None) -> list[int]:
+    """The nodes in reach that lie furthest to each side. A view that holds them holds all."""
+    inside = np.flatnonzero(reach.frames[-1, : len(scene.picture.rows)]) if reach else np.empty(0, int)
+    if not len(inside):
+        return []
+    positions = scene.picture.positions[inside]
+    return inside[[*positions.argmin(axis=0), *positions.argmax(axis=0)]].tolist()
 
 
 def _framing(scene: Scene) -> str:

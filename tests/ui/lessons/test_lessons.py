@@ -89,6 +89,8 @@ def test_oscillation():
     step.says("⅛ each")
     np.testing.assert_allclose(step.K("0")[20], step.alike[0] / 8, atol=1e-4)
     step = Step("oscillation", 3)
+    step.says("half of the weight stays put")
+    np.testing.assert_allclose(np.diag(step.P), 0.5)
     step.says("1/16")
     np.testing.assert_allclose(step.K("0")[20], 1 / 16, atol=1e-3)
 
@@ -121,11 +123,13 @@ def test_opposites():
     run = step.train()
     assert run.test_accuracy > 0.85
     Step("opposites", 4).says("one sign at hop 1 and the opposite sign at hop 2")
-    _, one_hop, two_hops = run.Wd[..., 0]
+    _, one_hop, two_hops = run.Wc * run.Wd[..., 0]
     assert (one_hop * two_hops < 0).all()
     means = dv.compare(step.graph, seeds=3)["mean"]
-    assert means["dcnn"] > max(means["features only"], means["label propagation"]) + 0.1
-    assert abs(means["dcnn"] - means["crf"]) < 0.05
+    Step("opposites", 5).says("so it fails")
+    assert means["label propagation"] <= means["majority"] + 0.05
+    Step("opposites", 5).says("both score far higher")
+    assert min(means["dcnn"], means["crf"]) > means["features only"] + 0.15
 
 
 def test_structure():

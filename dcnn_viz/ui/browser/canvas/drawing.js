@@ -31,7 +31,7 @@ export class Drawing {
     const [edges, items, top] = this.layers;
     const isLinked = places === sketch.places;
 
-    edges.canvas.style.opacity = !isLinked ? 0 : isFocused ? 0.3 : 1;
+    edges.canvas.style.opacity = !isLinked ? 0 : isFocused ? 0.15 : 1;
     if (isLinked) edges.show([places, theme], (context) => drawEdges(context, projection, theme), { density, isSlow: sketch.edgeCount > SLOW_FROM });
     const isSlow = looks.length - sketch.count + lines.length / 2 > SLOW_FROM;
     items.show([places, looks, lines, edgesAsNodes], (context) => drawItems(context, projection, theme, looks, lines), { density, isSlow });

@@ -7,11 +7,13 @@ import { hops } from "../time/hops.js";
 
 const KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const [DIGIT_WIDTH, LINE_HEIGHT] = [6, 12]; // pixels
+const hundredths = (value) => (Math.abs(value) < 1 ? value.toFixed(2).replace("-", "−") : brief(value, 2));
+const FORMATS = [...[4, 3, 2].map((digits) => (value) => brief(value, digits)), hundredths, (value) => hundredths(value).replace(/\b0\./, ".")];
 
 // With the most digits that fit in every cell, or not at all.
 function numbersOf(z, room) {
-  for (const digits of [4, 3, 2]) {
-    const texts = z.flat().map((value) => (Number.isInteger(value) && Math.abs(value) < 1e6 ? String(value).replace("-", "−") : brief(value, digits)));
+  for (const format of FORMATS) {
+    const texts = z.flat().map((value) => (Number.isInteger(value) ? brief(value, 9) : format(value)));
     if (texts.every((text) => text.length * DIGIT_WIDTH <= room)) return texts;
   }
   return [];

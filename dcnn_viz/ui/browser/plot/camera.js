@@ -41,7 +41,7 @@ export class Camera {
     if (!nodes.length) return Object.assign(this, this.beforeFocus, { beforeFocus: null });
     this.beforeFocus ??= { x: this.x, y: this.y, scale: this.scale };
     const view = this.around(sketch, nodes);
-    Object.assign(this, view, { scale: Math.max(this.fitted, Math.min(view.scale * 0.8, 60)) });
+    Object.assign(this, view, { scale: Math.max(this.fitted, Math.min(view.scale * 0.9, 60)) });
   }
 
   pan(right, down) {
