@@ -111,6 +111,11 @@ class Settings:
                 value = [option for option in rule.options if option in value]
             object.__setattr__(self, each.name, rule.kind(value))
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether training goes beyond the paper: validation chooses, and the inputs are levelled and weighted."""
+        return self.recipe != "paper"
+
     def changed(self, base: "Settings | None" = None) -> Mapping[str, Any]:
         """The settings that differ from `base`, or from the defaults."""
         before = vars(base or Settings())

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Generic
 
 from dcnn_viz.core.features.structure import SPECTRAL, STRUCTURAL
@@ -95,13 +93,10 @@ def _what_would_fit(task: Task, room: int) -> str:
 
 def keras_file(run: Run) -> Generator[Progress, None, bytes]:
     """Return a .keras file of stock layers that turns `run.examples()` into `run.probabilities`."""
-    from dcnn_viz.learning.model.network import keras_model
+    from dcnn_viz.learning.model.network import keras_bytes
 
     yield Progress(0, 1, "Building the Keras model")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "dcnn.keras")
-        keras_model(run.weights).save(path)
-        return path.read_bytes()
+    return keras_bytes(run.weights, run.classes, run.threshold)
 
 
 TRAINING = TaskJob("Training", training)

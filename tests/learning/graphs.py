@@ -7,7 +7,7 @@ import pandas as pd
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Edges, Table
-from tests.graphs import random_graph
+from tests.graphs import random_graph, with_words
 
 
 def labelled(ends, classes, **columns):
@@ -32,6 +32,20 @@ def planted(nodes=150, inside=0.9, signal=None, shift=0):
     targets = np.where(random.random(len(sources)) < inside, aimed, random.integers(nodes, size=len(sources)))
     columns = {} if signal is None else {f"x{c}": signal * (classes == c) + random.normal(size=nodes) for c in range(3)}
     return labelled(np.column_stack([sources, targets]), np.array(list("abc"))[classes], **columns)
+
+
+def lopsided(nodes=1500, share=0.08, signal=2):
+    """A rare class that one feature shows through noise, on edges that say nothing."""
+    random = np.random.default_rng(0)
+    is_rare = random.random(nodes) < share
+    ends = random.integers(nodes, size=(2 * nodes, 2))
+    return labelled(ends, np.where(is_rare, "rare", "usual"), x=signal * is_rare + random.normal(size=nodes))
+
+
+def read_anew(graph):
+    """The same content with no identity in common, as if from another file."""
+    nodes, edges = (replace(table, identities=[]) for table in (graph.nodes, graph.edges))
+    return replace(graph, nodes=nodes, edges=edges, members=graph.members and replace(graph.members, identities=[]))
 
 
 def rings_and_paths(count=60):
@@ -63,6 +77,10 @@ CASES = {
     "paper": (random_graph(3, 40, 60), {"recipe": "paper", "normalization": "degree-plus-one"}),
     "no hops": (random_graph(4), {"hops": 0}),
     "structure": (planted(60), {}),
+    "known labels": (planted(60, signal=1), {"structure": ("spectral", "known-labels"), "hops": 3}),
+    "against": (random_graph(7, 40, 60, directed=True), {"direction": "against", "structure": ("known-labels",)}),
+    "words": (with_words(random_graph(8, 60, 90), 80), {}),
+    "known labels and edges": (random_graph(9, 40, 60), {"edge_features": True, "structure": ("known-labels",)}),
     "edge features": (random_graph(5, 40, 60), {"edge_features": True}),
     "edges": (random_graph(6, 20, 60), {"task": "edge"}),
     "graphs": (rings_and_paths(), {}),

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from dcnn_viz.core.diffusion import diffuse
 
-FOLDS = 8
+FOLDS = 5
 NO_FOLD = -1
 
 

@@ -7,6 +7,10 @@
 PX is examples × (H+1) × F, Wc is (H+1) × F, and Wd is (H+1) × F × C.
 """
 
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import keras
 import tensorflow as tf
 
@@ -24,7 +28,7 @@ def penalty(Wd: tf.Tensor, decay: tf.Tensor, tie: tf.Tensor) -> tf.Tensor:
     return decay * tf.nn.l2_loss(Wd) + tie * tf.nn.l2_loss(Wd - tf.reduce_mean(Wd, axis=0))
 
 
-def keras_model(weights: Weights) -> keras.Model:
+def keras_model(weights: Weights, name: str) -> keras.Model:
     """The same network from stock Keras layers, so that a saved copy loads anywhere."""
     shape = weights.Wc.shape
     model = keras.Sequential(
@@ -35,10 +39,24 @@ def keras_model(weights: Weights) -> keras.Model:
             keras.layers.Dense(len(weights.bias), name="scores"),
             keras.layers.Softmax(name="probabilities"),
         ],
-        name="dcnn",
+        name=name,
     )
     model.set_weights([weights.Wc, weights.Wd.reshape(weights.Wc.size, -1), weights.bias])
     return model
+
+
+def keras_bytes(weights: Weights, classes: tuple[str, ...], threshold: float | None) -> bytes:
+    """A .keras file. It gives probabilities, so its name and a README.txt inside it say how they become labels."""
+    name, rule = "dcnn", "The predicted class is the likeliest."
+    if threshold is not None:
+        name = f"dcnn_threshold_{threshold:.6g}"
+        rule = f"The second class is predicted where its probability is above the threshold, {threshold!r}."
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "dcnn.keras")
+        keras_model(weights, name).save(path)
+        with zipfile.ZipFile(path, "a") as archive:
+            archive.writestr("README.txt", "\n".join([rule, "The output has a probability for each of:", *classes]))
+        return path.read_bytes()
 
 
 def cross_entropy(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:

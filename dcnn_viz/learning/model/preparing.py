@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dcnn_viz.core.blas import one_blas_thread
 from dcnn_viz.core.features.columns import Matrix, dense
 from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL, STRUCTURAL
 from dcnn_viz.core.tasks import Block, Task
@@ -12,9 +13,9 @@ from dcnn_viz.learning.model.inputs import Preparation, diffused_examples, joine
 from dcnn_viz.learning.model.known_labels import KnownLabels
 from dcnn_viz.learning.model.scaling import FeatureScaling, Scaling, standardising
 
-NARROW = 32  # the most columns of a block that is standardised after diffusion
-KNOWN_SIZE = 0.5
-OWN_SIZE = 1.0
+NARROW = 32  # columns. In a wider block most are noise, so those that tell the classes apart are made louder.
+SIZE = 0.5  # of a typical input, which leaves the tanh room on both sides
+FAINTEST = 0.05  # the least loudness of a community axis
 
 
 class Prepared(NamedTuple):
@@ -53,26 +54,49 @@ def prepare_block(task: Task, block: Block, classes: np.ndarray) -> Prepared:
         if block.source != SPECTRAL:  # the axes share one scale, which scaling each would undo
             features = FeatureScaling.fitted(X)
             X = features.apply(X)
-    by_hop, scalings = [], []
-    for values in diffused_examples(task, block, X):
-        scalings.append(_example_scaling(task, block, values))
-        by_hop.append(scalings[-1].apply(values))
-    return Prepared(features, Scaling(*map(np.stack, zip(*scalings, strict=True))), by_hop, known)
+    by_hop = list(diffused_examples(task, block, X))
+    examples = Scaling(*map(np.stack, zip(*(_levelling(task, block, values) for values in by_hop), strict=True)))
+    if task.settings.is_tuned and (classes >= 0).any():
+        examples = examples._replace(scale=examples.scale / _loudness(block, by_hop, classes))
+    for hop, values in enumerate(by_hop):
+        by_hop[hop] = examples.of(hop).apply(values)
+    return Prepared(features, examples, by_hop, known)
 
 
-def _example_scaling(task: Task, block: Block, values: Matrix) -> Scaling:
+def _levelling(task: Task, block: Block, values: Matrix) -> Scaling:
     """Averages over many nodes differ little from one another, so their differences are magnified."""
     none = Scaling.none(len(block.names))
     if task.kind != "node":
         return standardising(dense(values))
-    if block.source == KNOWN_LABELS:
-        size = np.sqrt(np.mean(np.square(values), dtype=np.float64) * min(len(block.names), 1e9) / 2) / KNOWN_SIZE
-        return none._replace(scale=none.scale * size) if size > 1e-4 else none
-    is_narrow = block.source != SPECTRAL and len(block.names) <= NARROW
-    if is_narrow and task.settings.recipe != "paper":
-        s = standardising(dense(values))
-        return s._replace(scale=s.scale / OWN_SIZE)
+    if block.source == KNOWN_LABELS:  # one scale for all classes, so that a rare one is not blown up
+        length = np.linalg.norm(dense(values)) / np.sqrt(values.shape[0])
+        return none._replace(scale=none.scale * length) if length > 1e-4 else none
+    if task.settings.is_tuned and block.source != SPECTRAL and len(block.names) <= NARROW:
+        shift, scale = standardising(dense(values))
+        return Scaling(shift, scale / SIZE)
     return none
+
+
+def _loudness(block: Block, by_hop: Sequence[Matrix], classes: np.ndarray) -> np.ndarray | float:
+    """A factor for each column, from the training labels. The penalty holds a fainter column's weights back more."""
+    if block.source == KNOWN_LABELS or (block.source != SPECTRAL and len(block.names) <= NARROW):
+        return 1
+    rows = np.flatnonzero(classes >= 0)
+    explained = np.mean([_explained(values[rows], classes[rows]) for values in by_hop], axis=0)
+    chance = max(len(np.unique(classes[rows])) - 1, 1) / len(rows)
+    if block.source == SPECTRAL:
+        return np.clip(2 * np.sqrt(np.maximum(explained - chance, 0)), FAINTEST, 1)
+    return np.sqrt((explained + chance) / np.mean(explained + chance))
+
+
+def _explained(values: Matrix, classes: np.ndarray) -> np.ndarray:
+    """The share of each column's variance that lies between the classes."""
+    members = np.eye(classes.max() + 1, dtype=np.float32)[classes]
+    with one_blas_thread():
+        sums, squares = values.T @ members, (values * values).sum(axis=0, dtype=np.float64)
+    common = sums.sum(axis=1, dtype=np.float64) ** 2 / len(classes)
+    between = (np.square(sums, dtype=np.float64) / np.maximum(members.sum(axis=0), 1)).sum(axis=1) - common
+    return np.clip(between / np.maximum(squares - common, 1e-4 * squares + 1e-30), 0, 1)
 
 
 def own_features(task: Task) -> Matrix:

@@ -36,9 +36,10 @@ class Scaling(NamedTuple):
             return np.divide(centred, self.scale.astype(values.dtype), out=centred).astype(np.float32, copy=False)
         if len(shifted) > len(self.shift) / 10:
             return self.apply(values.toarray())
-        values = values - sparse.csr_array(np.ones((values.shape[0], 1))) @ sparse.csr_array(self.shift[None])
-        values.data /= self.scale[values.indices]
-        return values.astype(np.float32)
+        if len(shifted):
+            values = values - sparse.csr_array(np.ones((values.shape[0], 1))) @ sparse.csr_array(self.shift[None])
+        cells = (values.data / self.scale.astype(values.dtype)[values.indices]).astype(np.float32, copy=False)
+        return sparse.csr_array((cells, values.indices, values.indptr), values.shape)
 
 
 class Ranking(NamedTuple):

@@ -13,7 +13,7 @@ from dcnn_viz.learning.train.split import SplitSummary
 HISTORY_BYTES = 12 * MEGABYTE
 FEWEST_FRAMES = 16  # weights too large to leave room for this many are not kept
 EXAMPLE_BYTES = 6  # in one frame: the class, the confidence and a place
-LOSS_WEIGHT = 0.2
+LOSS_WEIGHT = 0.5
 
 
 class Choice(NamedTuple):

@@ -16,7 +16,6 @@ from dcnn_viz.learning.model.inputs import Inputs, Preparation, gather
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results import scores as scoring
 from dcnn_viz.learning.results.epochs import Choice, Epoch
-from dcnn_viz.learning.train.recipes import RECIPES
 from dcnn_viz.learning.train.split import TEST, TRAIN, UNLABELLED, VALIDATION, Carried, SplitSummary
 
 
@@ -40,7 +39,7 @@ def prediction_table(
 
 def suggest_threshold(task: Task, probabilities: np.ndarray, parts: np.ndarray) -> float | None:
     """Validation's choice. The paper's recipe asks it nothing."""
-    rows = (parts == VALIDATION) & RECIPES[task.settings.recipe].is_tuned
+    rows = (parts == VALIDATION) & task.settings.is_tuned
     return scoring.choose_threshold(task.table.class_codes[rows], probabilities[rows])
 
 

@@ -7,24 +7,24 @@ discriminant on a sample of the same inputs stands in for the network.
 from collections.abc import Generator
 
 import numpy as np
+import pandas as pd
 
 from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL, STRUCTURAL
 from dcnn_viz.core.tasks import ROLES, Block, Task
-from dcnn_viz.learning.model.inputs import diffused_examples, gather
+from dcnn_viz.learning.model.inputs import gather
 from dcnn_viz.learning.model.preparing import prepare_block
-from dcnn_viz.learning.model.scaling import FeatureScaling
-from dcnn_viz.learning.model.sketch import sketch
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.results.epochs import Choice
-from dcnn_viz.learning.train.discriminant import Discriminant
-from dcnn_viz.learning.train.recipes import RECIPES
+from dcnn_viz.learning.train.discriminant import Discriminant, condensed
 from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
 
 DIRECTIONS = ("along", "both", "against")  # the first wins a tie, since it is what Diffuse shows
 SAMPLE = 4000  # examples of each part, shared evenly among the classes
 MOST_HOPS = 3
-WIDEST = 64  # a wider block is sketched in this many columns
-NEAR_TIE = 0.003  # in merit
+WIDEST = 64  # columns of a table that the discriminant takes as they are
+# A group must gain this much merit: a near tie, luck over the number of validation examples, and beside a wide table
+# what the stand-in loses of it, which a group would only make up for.
+NEAR_TIE, LUCK, CONDENSING_LOSS = 0.001, 1.5, 0.012
 
 
 def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
@@ -36,6 +36,7 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
     widest = task.having(structure=(*base, *groups), hops=min(task.settings.hops, MOST_HOPS))
     classes, random = training_classes(task, parts), np.random.default_rng(task.settings.seed)
     train, validation = (_sample(task, parts == part, random) for part in (TRAIN, VALIDATION))
+    margin = NEAR_TIE + LUCK / len(validation) + CONDENSING_LOSS * any(map(_is_wide, widest.blocks))
     rows, results = np.concatenate([train, validation]), []
     for turn, direction in enumerate(directions):
         samples = {}
@@ -44,7 +45,7 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
             yield Progress(step, len(directions) * len(widest.blocks), f"Trying {what}")
             samples[block.source] = _sampled_inputs(widest.having(direction=direction), block, classes, rows)
         judge = Discriminant(samples, task.table.class_codes[rows], len(train))
-        results.append((*_best_groups(judge, groups), direction))
+        results.append((*_best_groups(judge, groups, margin), direction))
     _, added, direction = next(result for result in results if result[0] >= max(results)[0] - NEAR_TIE)
     return task.having(structure=(*base, *added), direction=direction)
 
@@ -60,7 +61,7 @@ def optional_groups(task: Task) -> tuple[str, ...]:
     settings, is_bare = task.settings, SPECTRAL in task.structure
     if settings.structure is not None and (settings.structure or not is_bare):
         return ()
-    if not RECIPES[settings.recipe].is_tuned:
+    if not settings.is_tuned:
         return (SPECTRAL,) * is_bare
     groups = [group for group in ROLES if group not in task.structure]
     if task.graph.members is None:  # the members of a collection share no communities
@@ -77,16 +78,16 @@ def _open_groups(task: Task, parts: np.ndarray) -> tuple[str, ...]:
 def _open_directions(task: Task, parts: np.ndarray) -> tuple[str | None, ...]:
     settings = task.settings
     is_open = task.graph.directed and settings.direction is None and settings.hops and (parts == VALIDATION).any()
-    return DIRECTIONS if is_open and RECIPES[settings.recipe].is_tuned else (settings.direction,)
+    return DIRECTIONS if is_open and settings.is_tuned else (settings.direction,)
 
 
-def _best_groups(judge: Discriminant, groups: tuple[str, ...]) -> tuple[float, tuple[str, ...]]:
+def _best_groups(judge: Discriminant, groups: tuple[str, ...], margin: float) -> tuple[float, tuple[str, ...]]:
     """Add the group that helps most, for as long as it is more than a near tie."""
     added: tuple[str, ...] = ()
     best = judge.merit_without(groups)
     while left := [group for group in groups if group not in added]:
         merit, group = max((judge.merit_without(set(left) - {group}), group) for group in left)
-        if merit <= best + NEAR_TIE + 0.1 / np.sqrt(judge.validation_count):
+        if merit <= best + margin:
             break
         best, added = merit, (*added, group)
     return best, added
@@ -96,13 +97,15 @@ def _sample(task: Task, wanted: np.ndarray, random: np.random.Generator) -> np.n
     """A rare class keeps all its examples."""
     rows = random.permutation(np.flatnonzero(wanted))
     codes, most = task.table.class_codes[rows], SAMPLE // len(task.table.classes)
-    return rows if len(rows) <= SAMPLE else np.concatenate([rows[codes == code][:most] for code in np.unique(codes)])
+    return rows if len(rows) <= SAMPLE else rows[pd.Series(codes).groupby(codes).cumcount() < most]
+
+
+def _is_wide(block: Block) -> bool:
+    return len(block.names) > WIDEST and block.source not in STRUCTURAL
 
 
 def _sampled_inputs(task: Task, block: Block, classes: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    if len(block.names) <= WIDEST or block.source in STRUCTURAL:
-        by_hop = prepare_block(task, block, classes).by_hop
-    else:
-        X = task.block_values(block)
-        by_hop = list(diffused_examples(task, block, sketch(FeatureScaling.fitted(X).apply(X), WIDEST)))
+    by_hop = prepare_block(task, block, classes).by_hop
+    if _is_wide(block):
+        return condensed([values[rows] for values in by_hop], classes[rows])
     return gather(by_hop, rows).reshape(len(rows), -1)

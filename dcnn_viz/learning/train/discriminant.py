@@ -1,16 +1,19 @@
 """Fisher's linear discriminant, as a quick judge of inputs. One covariance matrix serves every subset of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from scipy import linalg
 
 from dcnn_viz.core.blas import one_blas_thread
+from dcnn_viz.core.features.columns import Matrix, dense
 from dcnn_viz.learning.results.epochs import merit
 from dcnn_viz.learning.results.scores import measure
 
 RIDGE = 10  # added to the scatter, so it matters less with more examples
 TEMPERATURES = (1, 2, 4, 8, 16, 64)
+MOST_EXAMPLES, MOST_COLUMNS = 1200, 2048  # that `condensed` learns from
+KERNEL_RIDGE = 0.4  # times the mean square of an example
 
 
 class Discriminant:
@@ -20,7 +23,6 @@ class Discriminant:
         X -= X[:train_count].mean(axis=0)
         self._sources = np.repeat(list(blocks), [block.shape[1] for block in blocks.values()])
         self._validation, self._truth = X[train_count:], codes[train_count:]
-        self.validation_count = len(self._truth)
         members = np.eye(codes.max() + 1, dtype=np.float32)[codes[:train_count]]
         counts = members.sum(axis=0)
         with one_blas_thread():
@@ -49,3 +51,29 @@ class Discriminant:
                 break
             loss, probabilities = cooled, odds / totals
         return merit(measure(self._truth, probabilities.T), float(loss))
+
+
+def condensed(blocks: Sequence[Matrix], classes: np.ndarray) -> np.ndarray:
+    """Thousands of columns as one for each class: the predictions of a ridge regression on the liveliest of them.
+
+    `classes` is -1 outside training. Each example that the regression learns from gets the prediction made without it.
+    """
+    rows = np.flatnonzero(classes >= 0)[:MOST_EXAMPLES]
+    energies = [(block * block).sum(axis=0) for block in blocks]
+    least = np.sort(np.concatenate(energies))[-MOST_COLUMNS:][0]
+    X = np.hstack([dense(block[:, energy >= least]) for block, energy in zip(blocks, energies, strict=True)])
+    X -= X[rows].mean(axis=0)
+    Y = np.eye(classes.max() + 1, dtype=np.float32)[classes[rows]]
+    Y -= Y.mean(axis=0)
+    with one_blas_thread():
+        learnt = X[rows]
+        kernel = learnt @ learnt.T
+        size = max(kernel.diagonal().mean(), 1e-6)
+        # The constant is an intercept. Without it the centring would give each example's own class away.
+        inverse = linalg.inv(
+            kernel + size * (1 + KERNEL_RIDGE * np.eye(len(rows), dtype=np.float32)), check_finite=False
+        )
+        duals = inverse @ Y
+        predictions = X @ (learnt.T @ duals)
+    predictions[rows] = Y - duals / inverse.diagonal()[:, None]
+    return predictions / max(predictions.std(), 1e-6)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from dcnn_viz.core.blas import one_blas_thread
 from dcnn_viz.core.features.columns import Matrix
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.model.numpy_network import Weights
-from dcnn_viz.learning.model.sketch import sketch
 from dcnn_viz.learning.results.epochs import Epoch, corners, weights_fit
 from dcnn_viz.learning.results.scores import confidence_in, decide
 from dcnn_viz.learning.results.trained import suggest_threshold
@@ -18,7 +18,7 @@ CLOUD = 0.25  # its radius
 
 
 @dataclass(frozen=True, eq=False)
-class Camera:
+class Framer:
     task: Task
     by_hop: Sequence[Matrix]
     parts: np.ndarray
@@ -40,6 +40,17 @@ class Camera:
     @cached_property
     def _cloud(self) -> np.ndarray:
         """The two main directions of the last hop's input, by rank so that they fill a disc."""
-        ranks = sketch(self.by_hop[-1], 4)[:, :2].argsort(axis=0, kind="stable").argsort(axis=0)
+        ranks = _main_directions(self.by_hop[-1]).argsort(axis=0, kind="stable").argsort(axis=0)
         square = (2 * ranks + 1) / len(ranks) - 1
         return square * np.sqrt(1 - square[:, ::-1] ** 2 / 2)
+
+
+def _main_directions(X: Matrix) -> np.ndarray:
+    """The centred X along its two main directions, by a few rounds of power iteration. It may have only one."""
+    mean = X.mean(axis=0)
+    along = np.random.default_rng(0).standard_normal((X.shape[0], 2), np.float32)
+    with one_blas_thread():
+        for _ in range(4):
+            directions = X.T @ (along - along.mean(axis=0))
+            along = np.linalg.qr(X @ directions - mean @ directions).Q
+    return along

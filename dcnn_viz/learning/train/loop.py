@@ -12,7 +12,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results.epochs import Epoch, kept_epochs
 from dcnn_viz.learning.results.scores import measure
-from dcnn_viz.learning.train.frames import Camera
+from dcnn_viz.learning.train.frames import Framer
 from dcnn_viz.learning.train.homophily import homophily
 from dcnn_viz.learning.train.recipes import Recipe, recipe_for
 from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
@@ -21,6 +21,9 @@ DIVERGED_LOSS = 100  # guessing among 200 classes costs 5.3
 VALIDATION_BATCH = 4096
 LEAST_EPOCHS = 20  # before validation may stop a run
 LEAST_PROGRESS = 0.0005  # in merit, for the wait to start anew
+AMPLE = (
+    10  # training examples for each input. With more the decay fades, since it would only keep the fit from closing.
+)
 SIZE_SAMPLE = 256  # examples
 
 
@@ -44,7 +47,8 @@ def fitting(
     train = batches(by_hop, codes, train_rows, recipe.batch_size(len(train_rows)))
     validation = batches(by_hop, codes, validation_rows, VALIDATION_BATCH)
     rate = recipe.rate(sum(abs(values[train_rows[:SIZE_SAMPLE]]).sum(axis=1).mean() for values in by_hop))
-    decay, tie = recipe.decay * len(by_hop), recipe.tie * _agreement(task, parts)
+    decay = recipe.decay * len(by_hop) * min(AMPLE * start.Wc.size / len(train_rows), 1)
+    tie = recipe.tie * _agreement(task, parts)
     trainer = Trainer(start, recipe, rate, decay / len(train_rows), tie / len(train_rows))
 
     def next_epoch(number: int) -> Epoch:
@@ -57,7 +61,7 @@ def fitting(
         measured = measure(held.truth, special.softmax(held.scores, axis=1))
         return Epoch(number, seen.loss, seen.accuracy, held.loss, held.accuracy, measured)
 
-    frame = Camera(task, by_hop, parts).frame if pictures else lambda epoch, weights: epoch
+    frame = Framer(task, by_hop, parts).frame if pictures else lambda epoch, weights: epoch
     kept = kept_epochs(recipe.epochs, len(parts), start.size) if pictures else range(recipe.epochs + 1)
     frames: dict[int, Epoch] = {}
     best = milestone = Epoch(0, 0, 0)
@@ -83,7 +87,7 @@ def _first_weights(shape: tuple[int, int], counts: np.ndarray, recipe: Recipe, r
     """`counts` is the number of training examples in each class."""
     Wc, Wd = (0.01 * random.standard_normal(size, np.float32) for size in (shape, (*shape, len(counts))))
     log_shares = np.log1p(counts, dtype=np.float32)
-    return Weights(Wc + recipe.first_Wc, Wd, (log_shares - log_shares.mean()) * recipe.is_tuned)
+    return Weights(Wc + recipe.first_Wc, Wd, (log_shares - log_shares.mean()) * recipe.first_bias)
 
 
 def _agreement(task: Task, parts: np.ndarray) -> float:

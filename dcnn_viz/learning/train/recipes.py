@@ -15,10 +15,8 @@ class Recipe:
     learning_rate: float | None  # None follows the size of the examples
     epochs: int  # the most; validation usually stops a run sooner
     batch_sizes: tuple[int, int]  # the least and the most
-    is_tuned: bool = (
-        False  # validation chooses the inputs and the threshold, and the bias starts at the classes' shares
-    )
     first_Wc: float = 0  # the mean of Wc at the start; all weights start with a deviation of 0.01
+    first_bias: float = 0  # times the log of each class's share
     decay: float = 0  # the penalty on the size of Wd, times the number of hops that share the work
     tie: float = 0  # the most penalty on the differences between the hops of Wd
 
@@ -39,10 +37,10 @@ RECIPES = {
         learning_rate=None,
         epochs=100,
         batch_sizes=(8, 1024),
-        is_tuned=True,
-        first_Wc=0.5,
+        first_Wc=0.4,
+        first_bias=1,
         decay=1 / 3,
-        tie=60,
+        tie=120,
     ),
     "paper": Recipe(loss="hinge", optimizer="adagrad", learning_rate=0.05, epochs=100, batch_sizes=(100, 100)),
 }

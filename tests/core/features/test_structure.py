@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from dcnn_viz.core.features import spectrum, structure
-from dcnn_viz.core.features.structure import STRUCTURAL, structural_values
+from dcnn_viz.core.features.structure import KNOWN_LABELS, STRUCTURAL, structural_values
 from tests.graphs import random_graph
 from tests.learning.graphs import labelled, planted
 
@@ -50,9 +50,10 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_values_are_finite_repeatable_and_named(shape):
     G = SHAPES[shape]
-    edges = labelled(list(G.edges), [None] * len(G)).edges
-    for group in STRUCTURAL.values():
+    graph = labelled(list(G.edges), [None] * len(G))
+    edges = graph.edges
+    for group in (STRUCTURAL[name] for name in STRUCTURAL if name != KNOWN_LABELS):
         values = group.values(edges)
-        assert values.shape == (len(G), len(group.names(edges)))
+        assert values.shape == (len(G), len(group.names(graph)))
         assert np.isfinite(values).all()
         np.testing.assert_array_equal(values, group.values(edges))

@@ -1,3 +1,5 @@
+import zipfile
+
 import keras
 import numpy as np
 import pytest
@@ -15,19 +17,26 @@ from tests.learning.graphs import planted
 
 
 def test_probabilities_equal_a_dense_forward_pass(run):
-    task, (shift, scale) = run.task, run.preparation.features
-    owns = [np.ones((task.block_values(block).shape[0], len(block.names))) for block in task.blocks]
-    X = (dense(task.X) - shift) / scale * dense(task.stack(owns))
-    P = dv.Diffusion.of(run.graph, task.settings).P.toarray()
+    scores = np.einsum("nhf,hfc->nc", np.tanh(run.Wc * run.examples()), run.Wd) + run.bias
+    np.testing.assert_allclose(run.probabilities, special.softmax(scores, axis=1), atol=1e-5)
+
+
+def test_examples_are_the_scaled_features_diffused_and_read_out(run):
+    known = run.preparation.columns_of("known-labels")
+    task = run.task.having(structure=tuple(set(run.task.structure) - {"known-labels"}))
+    scaled = [
+        run.preparation.features.of(run.preparation.columns_of(block.source)).apply(task.block_values(block))
+        for block in task.blocks
+    ]
+    P, X = task.P.toarray(), dense(task.stack(scaled))
     PX = np.stack([task.readout @ np.linalg.matrix_power(P, hop) @ X for hop in range(len(run.Wc))], axis=1)
-    PX = (PX - run.preparation.examples.shift) / run.preparation.examples.scale
-    scores = np.einsum("nhf,hfc->nc", np.tanh(run.Wc * PX), run.Wd) + run.bias
-    np.testing.assert_allclose(run.probabilities, special.softmax(scores, axis=1), atol=1e-4)
+    shift, scale = run.preparation.examples
+    np.testing.assert_allclose(np.delete(run.examples() * scale + shift, known, axis=2), PX, atol=1e-4)
 
 
 def test_tensorflow_measured_the_network_that_the_run_holds(run):
     best = next(epoch for epoch in run.history if epoch.number == run.best_epoch)
-    right, total = run.score("validation")
+    right, total = run.with_threshold(0.5).score("validation")
     assert best.validation_accuracy == (right / total if total else None)
     if total and run.settings.recipe == "default":
         truths = run.probabilities[np.arange(len(run.parts)), run.task.table.class_codes][run.parts == 1]
@@ -42,16 +51,17 @@ def test_the_keras_file_gives_the_same_probabilities(run, tmp_path):
     np.testing.assert_allclose(model(run.examples()), run.probabilities, atol=1e-5)
 
 
-def test_the_written_gradient_equals_automatic_differentiation():
-    random = np.random.default_rng(0)
-    PX, *weights = (tf.constant(random.normal(size=shape)) for shape in [(5, 6), (6,), (3, 6), (3,)])
-    with tf.GradientTape(persistent=True) as tape:
-        tape.watch(weights)
-        Wc, Wd, bias = weights
-        written = tf.sin(network.class_scores(PX, *weights))
-        automatic = tf.sin(tf.tanh(Wc * PX) @ tf.transpose(Wd) + bias)
-    for one, other in zip(tape.gradient(written, weights), tape.gradient(automatic, weights), strict=True):
-        np.testing.assert_allclose(one, other, atol=1e-12)
+def test_the_keras_file_states_the_threshold(tmp_path):
+    path = tmp_path / "model.keras"
+    path.write_bytes(finish(keras_file(dv.train(dv.sample("karate"), epochs=1, threshold=0.3))))
+    assert keras.saving.load_model(path).name == "dcnn_threshold_0.3"
+    assert "above the threshold, 0.3." in zipfile.ZipFile(path).read("README.txt").decode()
+
+
+def test_the_penalty_holds_back_the_size_of_Wd_and_its_differences_between_hops():
+    Wd = tf.constant([[[1.0, 0]], [[3, 0]]])
+    assert network.penalty(Wd, decay=1, tie=0) == (1 + 9) / 2
+    assert network.penalty(Wd, decay=0, tie=1) == (1 + 1) / 2
 
 
 def test_the_hinge_asks_for_a_lead_of_one():
@@ -78,4 +88,4 @@ def test_optimizers_step_as_those_of_keras_do(name, reference):
 def test_a_new_shape_is_not_traced_again(monkeypatch):
     trainer.warm_up()
     monkeypatch.setattr(trainer, "class_scores", None)  # tracing would call it
-    assert dv.train(planted(45, signal=2), hops=5, epochs=2).Wc.shape == (6, 3)
+    assert dv.train(planted(45, signal=2), hops=5, epochs=2, structure=()).Wc.shape == (6, 3)

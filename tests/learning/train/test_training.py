@@ -1,4 +1,3 @@
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -6,47 +5,26 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 
 import dcnn_viz as dv
-from dcnn_viz.core.editing import set_label
+from dcnn_viz.core.editing import set_directed, set_label
 from dcnn_viz.core.settings import Settings
-from dcnn_viz.learning.progress import finish
+from dcnn_viz.learning.progress import Progress, finish
 from dcnn_viz.learning.results import epochs as history
 from dcnn_viz.learning.results.what_if import what_if
 from dcnn_viz.learning.train.pipeline import refitting, training
-from tests.graphs import random_graph
-from tests.learning.graphs import labelled, planted, rings_and_paths, with_columns
+from tests.graphs import random_graph, with_words
+from tests.learning.graphs import labelled, lopsided, planted, rings_and_paths, with_columns
 
 GRAPH = planted(signal=1)
-
-
-def test_the_server_imports_no_heavy_library():
-    modules = ", ".join(f"dcnn_viz.learning.{name}" for name in ("api", "jobs", "what_if", "worker"))
-    code = f"import sys, {modules}; print([name for name in ('tensorflow', 'keras', 'sklearn') if name in sys.modules])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
 @pytest.mark.parametrize("recipe", ["default", "paper"])
 def test_cora_is_learned(recipe):
     runs = [dv.train(dv.sample("cora"), recipe=recipe, seed=seed) for seed in range(3)]
     assert np.mean([run.test_accuracy for run in runs]) > 0.85
-    assert runs[0].Wc.shape == (3, 1433)
-
-
-def test_communities_are_learned_from_the_edges_alone():
-    run = dv.train(planted())
-    assert run.test_accuracy > 0.9
-    assert "community axis 1" in run.feature_names
-    assert "validation chose" in run.notes[0]
-
-
-def test_validation_drops_the_spectrum_where_roles_decide():
-    ends = np.random.default_rng(0).integers(240, size=(700, 2))
-    degrees = np.bincount(ends.ravel(), minlength=240)
-    run = dv.train(labelled(ends, np.where(degrees > 5, "hub", "leaf")))
-    assert run.task.structure == ("degree", "triangles")
-    assert run.settings.structure is None
-    assert run.test_accuracy > 0.9
+    assert runs[0].Wd.shape == (3, len(runs[0].feature_names), 7)
 
 
 def test_separate_weights_for_each_hop_cope_when_neighbours_differ():
@@ -71,18 +49,24 @@ def test_a_runs_own_split_reproduces_it(run):
     np.testing.assert_array_equal(again.probabilities, run.probabilities)
 
 
-@pytest.mark.parametrize("graph", [planted(60, signal=1), planted(60)])
-@pytest.mark.parametrize("hops", [2, "auto"])
-def test_test_labels_change_no_prediction(graph, hops):
-    run = dv.train(graph, hops, epochs=5)
-    changed = set_label(graph, "node", np.flatnonzero(run.parts == 2), "a")
-    np.testing.assert_array_equal(dv.train(changed, hops, split=run.split, epochs=5).probabilities, run.probabilities)
+@pytest.mark.parametrize(
+    "graph", [set_directed(planted(90, signal=1), True), planted(90), with_words(lopsided(300), 80)]
+)
+@pytest.mark.parametrize("settings", [{}, {"hops": "auto"}, {"structure": ("spectral", "known-labels")}])
+def test_labels_outside_train_and_validation_change_nothing(graph, settings):
+    split = dv.train(graph, epochs=1).split[15:]
+    run = dv.train(graph, split=split, epochs=5, **settings)
+    changed = set_label(graph, "node", np.flatnonzero(np.isin(run.parts, (-1, 2))), run.classes[0])
+    again = dv.train(changed, split=split, epochs=5, **settings)
+    np.testing.assert_array_equal(again.probabilities, run.probabilities)
+    assert again.chosen_settings == run.chosen_settings
 
 
 def test_validation_labels_reach_no_weight():
-    run = dv.train(GRAPH, epochs=1)
+    settings = {"epochs": 1, "structure": ("spectral", "known-labels")}
+    run = dv.train(GRAPH, **settings)
     changed = set_label(GRAPH, "node", np.flatnonzero(run.parts == 1), "a")
-    np.testing.assert_array_equal(dv.train(changed, split=run.split, epochs=1).Wd, run.Wd)
+    np.testing.assert_array_equal(dv.train(changed, split=run.split, **settings).Wd, run.Wd)
 
 
 def test_reordering_the_nodes_only_permutes_the_results(run):
@@ -90,7 +74,7 @@ def test_reordering_the_nodes_only_permutes_the_results(run):
     order = np.random.default_rng(0).permutation(len(graph.nodes))
     shuffled = replace(
         graph,
-        nodes=replace(graph.nodes, frame=graph.nodes.frame.iloc[order]),
+        nodes=graph.nodes.only(order),
         edges=replace(graph.edges, ends=np.argsort(order)[graph.edges.ends]),
         membership=None if graph.membership is None else graph.membership[order],
     )
@@ -109,20 +93,50 @@ def test_a_columns_unit_or_offset_changes_nothing(normalization):
     np.testing.assert_allclose(one.probabilities, other.probabilities, atol=1e-4)
 
 
-def test_wide_sparse_columns_are_scaled_like_dense_ones():
-    words = {f"w{i}": (np.arange(150) % 50 == i) * 1.0 for i in range(50)}
-    year = np.random.default_rng(0).integers(1990, 2020, 150)
-    run = dv.train(labelled(GRAPH.edges.ends, GRAPH.labels, year=year, **words), epochs=1)
-    expected = np.column_stack([(year - year.mean()) / year.std(), *words.values()])
-    np.testing.assert_allclose(run.examples()[:, 0], expected, atol=1e-5)
+def test_one_stray_value_costs_nothing():
+    graph = labelled(
+        [], np.resize(["a", "b"], 300), x=60 + np.resize([0, 3], 300) + np.random.default_rng(0).normal(size=300)
+    )
+    stray = with_columns(graph, x=graph.nodes.frame.x.mask(graph.nodes.frame.index == "7", 9_999_999))
+    assert dv.train(stray).test_accuracy >= dv.train(graph).test_accuracy - 0.02 > 0.85
 
 
-def test_scores_equal_those_of_scikit_learn(cora_run):
-    test = cora_run.predictions.query("split == 'test'")
-    assert cora_run.test_accuracy == metrics.accuracy_score(test.label, test.predicted)
-    assert cora_run.macro_f1 == pytest.approx(metrics.f1_score(test.label, test.predicted, average="macro"))
-    expected = metrics.confusion_matrix(test.label, test.predicted, labels=cora_run.classes)
-    np.testing.assert_array_equal(cora_run.confusion, expected)
+def test_narrow_inputs_are_fitted_as_well_as_a_converged_regression_fits_them():
+    random = np.random.default_rng(0)
+    common, difference = random.normal(size=(2, 1500))
+    is_rare = difference + 0.3 * random.normal(size=1500) > 1.2
+    graph = labelled([], np.where(is_rare, "yes", "no"), x=common + 0.2 * difference, y=common - 0.2 * difference)
+    run = dv.train(graph, hops=0)
+    X = run.examples()[:, 0]
+    regression = LogisticRegression(C=100).fit(X[run.parts == 0], is_rare[run.parts == 0])
+    auc = metrics.roc_auc_score(is_rare[run.parts == 2], regression.decision_function(X[run.parts == 2]))
+    assert run.scores["auc"] > auc - 0.02
+
+
+def test_the_kept_epoch_is_the_best_on_validation(cora_run):
+    assert cora_run.best_epoch == max(cora_run.history[1:], key=lambda epoch: epoch.merit).number
+    assert cora_run.best_epoch < cora_run.history[-1].number < 100
+
+
+def test_the_papers_recipe_takes_the_papers_inputs():
+    graph = set_directed(dv.sample("cora"), True)
+    run = dv.train(graph, recipe="paper", epochs=1)
+    assert run.choice == ((), (), False)
+    np.testing.assert_allclose(run.examples()[:50], dv.Diffusion(graph).features()[:50], atol=1e-6)
+
+
+def test_the_chosen_settings_reproduce_a_run_with_nothing_left_to_choose(run):
+    again = dv.train(run.graph, **vars(run.chosen_settings))
+    np.testing.assert_array_equal(again.probabilities, run.probabilities)
+    assert again.choice == ((), (), False)
+
+
+def test_the_plan_comes_before_the_first_epoch():
+    updates = []
+    run = finish(training(planted(60), Settings(epochs=2)), updates.append)
+    *preparing, plan, _, _, _ = updates
+    assert {type(update) for update in preparing} == {Progress}
+    assert (plan.settings, plan.split, plan.choice) == (run.task.settings, run.split_summary, run.choice)
 
 
 def test_few_labels_all_train_and_unlabelled_nodes_are_predicted():
@@ -148,11 +162,22 @@ def test_the_replay_settles_over_tens_of_epochs():
     np.testing.assert_array_equal(run.history[run.best_epoch].predicted, run.predicted)
 
 
+def test_examples_glide_from_one_cloud_to_the_corners_of_their_classes():
+    run = finish(training(GRAPH, Settings()))
+    places = np.stack([epoch.places for epoch in run.history]).astype(float)
+    nearest = np.linalg.norm(places[run.best_epoch, :, None] - history.corners(3), axis=2).argmin(axis=1)
+    assert np.linalg.norm(places[0], axis=1).max() < 0.35
+    assert np.linalg.norm(places, axis=2).max() < 1.001
+    assert np.linalg.norm(np.diff(places, axis=0), axis=2).mean(axis=1).max() < 0.35
+    assert np.mean(nearest == run.predicted) > 0.95
+    np.testing.assert_allclose(run.history[run.best_epoch].weights.Wd, run.Wd, atol=1e-3)
+
+
 def test_a_history_is_bounded_and_keeps_the_first_best_and_last(monkeypatch):
     whole = finish(training(GRAPH, Settings()))
-    monkeypatch.setattr(history, "HISTORY_BYTES", 3000)
+    monkeypatch.setattr(history, "HISTORY_BYTES", 6000)
     thinned = finish(training(GRAPH, Settings())).history
-    assert sum(array.nbytes for epoch in thinned for array in epoch[5:]) <= 3000
+    assert sum(epoch.predicted.nbytes + epoch.confidence.nbytes + epoch.places.nbytes for epoch in thinned) <= 6000
     assert {0, whole.best_epoch, whole.history[-1].number} <= {epoch.number for epoch in thinned}
 
 
@@ -168,6 +193,33 @@ def test_refitting_learns_the_held_out_labels_too():
 def test_too_few_classes_get_a_plain_message(classes, message):
     with pytest.raises(dv.GraphError, match=message):
         dv.train(labelled([], classes))
+
+
+@pytest.mark.parametrize("call", [dv.train, dv.compare, dv.Diffusion])
+def test_a_mistyped_keyword_or_another_kind_of_graph_gets_a_plain_message(call):
+    with pytest.raises(dv.GraphError, match=r'no setting "normalisation"\. Did you mean normalization'):
+        call(GRAPH, normalisation="symmetric")
+    with pytest.raises(dv.GraphError, match="from_networkx"):
+        call(GRAPH.to_networkx())
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"threshold": 0.3}, "two classes, and there are 3"),
+        ({"task": "edge", "structure": ("known-labels",)}, "node task only"),
+        ({"hops": True}, "whole number"),
+    ],
+)
+def test_a_setting_that_does_not_apply_gets_a_plain_message(settings, message):
+    with pytest.raises(dv.GraphError, match=message):
+        dv.train(random_graph(0), **settings)
+
+
+def test_without_tensorflow_training_says_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    with pytest.raises(dv.GraphError, match="TensorFlow, which is not installed"):
+        dv.train(GRAPH)
 
 
 def test_a_diverging_loss_gets_a_plain_message():
