@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from dcnn_viz.core.diffusion import diffuse
 from dcnn_viz.core.features.columns import Matrix, dense
 from dcnn_viz.core.features.structure import links
 from dcnn_viz.core.operators import random_walk, symmetric
@@ -22,7 +21,7 @@ from dcnn_viz.learning.train.homophily import linked_classes, linked_pairs
 INVERSE_PENALTIES = (0.01, 0.1, 1, 10, 100)
 SPREADS, SPREAD_ROUNDS = (0.5, 0.8, 0.95), 30
 COUPLINGS = (0.25, 0.5, 1)
-TREE_LEAVES, TREE_ROUNDS, TREE_COLUMNS = (4, 24), (10, 20, 40, 70, 110, 160, 220, 300), 64
+TREE_LEAVES, TREE_ROUNDS, TREE_COLUMNS = (4, 24), (5, 10, 20, 35, 55, 80, 110, 150, 200), 64
 GCN_DECAYS, GCN_STAGES, GCN_WIDTH = (0.0001, 0.005), 40, 32
 
 
@@ -74,14 +73,13 @@ def trees_without_degree(problem: Problem) -> Iterator[np.ndarray]:
 
 
 def convolution(problem: Problem) -> Iterator[np.ndarray]:
-    from dcnn_viz.learning.compare import gcn
+    from dcnn_viz.learning.compare.gcn import GCN
 
     task = gcn_task(problem.task)
-    S = symmetric(task.adjacency).astype(np.float32)
-    _, SX = diffuse(S, FeatureScaling.fitted(task.X).apply(task.X), hops=1)
-    RS, sizes = task.readout @ S, (GCN_WIDTH, problem.one_hot.shape[1])
+    X = FeatureScaling.fitted(task.X).apply(task.X)
+    network = GCN(symmetric(task.adjacency).astype(np.float32), X, task.readout, GCN_WIDTH, len(task.table.classes))
     for decay in GCN_DECAYS:
-        stages = gcn.stages(SX, RS, problem.known, sizes, decay, task.settings.seed)
+        stages = network.stages(problem.known, decay, task.settings.seed)
         yield from problem.while_improving(islice(stages, GCN_STAGES), patience=6)
 
 
@@ -97,6 +95,7 @@ def _boosted(columns: np.ndarray, problem: Problem) -> Iterator[np.ndarray]:
 
     def stages(leaves: int) -> Iterator[np.ndarray]:
         model = HistGradientBoostingClassifier(
+            learning_rate=0.2,
             max_leaf_nodes=leaves,
             min_samples_leaf=np.clip(label_count // 20, 2, 20),
             max_bins=np.clip(label_count // 20, 32, 255),

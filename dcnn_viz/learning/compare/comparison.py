@@ -9,11 +9,11 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import RULES, Rule, Settings
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.compare.methods import METHODS
+from dcnn_viz.learning.compare.methods import CONTROL, METHODS
 from dcnn_viz.learning.compare.problem import Problem
 from dcnn_viz.learning.compare.size import methods_that_fit
 from dcnn_viz.learning.compare.tally import Answer, Comparison, Tally
-from dcnn_viz.learning.compare.verdict import remarks
+from dcnn_viz.learning.compare.verdict import needs_control, remarks
 from dcnn_viz.learning.progress import Progress, within
 from dcnn_viz.learning.train.pipeline import trainable_task, training
 from dcnn_viz.learning.train.split import FEW_LABELS, TEST, Split, deal, summarise
@@ -37,15 +37,17 @@ def comparing(
     tally = Tally(first, methods, left_out, remarks(first, summarise(task, split, first.parts), seeds))
     done, total = 0, seeds * sum(METHODS[method].effort for method in methods)
     for turn in sorted({METHODS[method].turn for method in methods}):
+        if turn == METHODS[CONTROL].turn and not (first.has_features and needs_control(tally.standings)):
+            continue
         if done:
-            yield tally.comparison()
+            yield tally.comparison(is_final=False)
         for repeat, seeded in enumerate(splits):
             problem = Problem(*seeded)
             for method in (each for each in methods if METHODS[each].turn == turn):
                 step = Progress(done, total, f"{METHODS[method].title}, seed {repeat + 1} of {seeds}")
                 tally.add(method, problem, (yield from within(_answering(method, problem, split), step)))
                 done += METHODS[method].effort
-    return tally.comparison()
+    return tally.comparison(is_final=True)
 
 
 def _splits(task: Task, seeds: int, split: Split) -> list[tuple[Task, np.ndarray]]:

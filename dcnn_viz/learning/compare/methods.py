@@ -18,12 +18,8 @@ class Method(NamedTuple):
     candidates: Callable[[Problem], Iterator[np.ndarray]] | None  # None: it is trained as `train` does it
     sees_edges: bool = True
     turn: int = 0  # the rows of one turn are shown before the slower methods of the next one start
+    effort: int = 1  # its rough share of a progress bar
     tasks: tuple[str, ...] = ("node", "edge", "graph")
-
-    @property
-    def effort(self) -> int:
-        """Its rough share of a progress bar."""
-        return 5 if self.turn else 1
 
     @property
     def title(self) -> str:
@@ -40,8 +36,10 @@ METHODS = {
         "label propagation", "labels spread along the edges", baselines.label_propagation, tasks=("node", "edge")
     ),
     "crf": Method("the CRF", "a random field of features and labels", baselines.random_field, tasks=("node",)),
-    CONTROL: Method("trees on the features alone", "", baselines.trees_without_degree, sees_edges=False, turn=1),
-    "boosted trees": Method("boosted trees", "on own features and degree", baselines.trees_with_degree, turn=1),
-    "gcn": Method("the GCN", "a two-layer graph convolutional network", baselines.convolution, turn=2),
+    "boosted trees": Method(
+        "boosted trees", "on own features and degree", baselines.trees_with_degree, turn=1, effort=8
+    ),
+    "gcn": Method("the GCN", "a two-layer graph convolutional network", baselines.convolution, turn=2, effort=5),
     DCNN: Method("the DCNN", "this network, as Train fits it", None),
+    CONTROL: Method("trees on the features alone", "", baselines.trees_without_degree, sees_edges=False, turn=3),
 }

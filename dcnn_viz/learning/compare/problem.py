@@ -12,6 +12,8 @@ from dcnn_viz.learning.model.preparing import own_features
 from dcnn_viz.learning.results.scores import choose_threshold, measure
 from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
 
+LEAST_GAIN = 0.002
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -54,10 +56,11 @@ class Problem:
         return choose_threshold(self.task.table.class_codes[self._judged], probabilities[self._judged])
 
     def while_improving(self, stages: Iterable[np.ndarray], patience: int) -> Iterator[np.ndarray]:
-        """Early stopping: the stages of one fit, until `patience` in a row bring no gain."""
-        merits = []
+        """Early stopping: the stages of one fit, until `patience` in a row bring next to no gain."""
+        best, waited = -np.inf, 0
         for probabilities in stages:
             yield probabilities
-            merits.append(self.merit(probabilities))
-            if len(merits) > np.argmax(merits) + patience:
+            merit = self.merit(probabilities)
+            best, waited = (merit, 0) if merit > best + LEAST_GAIN else (best, waited + 1)
+            if waited == patience:
                 return

@@ -42,7 +42,7 @@ def _trees_bytes(task: Task) -> int:
 
 
 def _gcn_bytes(task: Task) -> int:
-    """S, and R · S with TensorFlow's 64-bit indices; S · X and its copy; each layer's values and gradients."""
+    """S and R · S with TensorFlow's 64-bit indices; X, S · X and its copy; each layer's values and gradients."""
     per_row = 3 * len(gcn_task(task).feature_names) + 8 * GCN_WIDTH + 6 * len(task.table.classes)
     return 90 * _links(task) + 4 * task.row_count * per_row
 

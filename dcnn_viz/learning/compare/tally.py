@@ -35,14 +35,16 @@ class Comparison:
     remarks: tuple[str, ...]  # the split, and what else a reader should know
     winner: str
     predictions: pd.DataFrame  # the winner's, on the first seed
-    pending: tuple[str, ...]  # the methods that are still to come
+    pending: tuple[str, ...]  # the rows that are still to come
+    is_final: bool
 
     @property
     def table(self) -> pd.DataFrame:
         """COLUMNS by method, with the verdict in its `attrs`."""
         scores = pd.concat(self.scores, names=["method"]).reindex(columns=["accuracy", "macro_f1", "auc"])
         table = scores.groupby("method", sort=False).agg(**COLUMNS).fillna({"std": 0})
-        table.attrs = {"verdict": " ".join(self.verdict), "remarks": " ".join(self.remarks)}
+        opening = "" if self.is_final else "So far: "
+        table.attrs = {"verdict": opening + " ".join(self.verdict), "remarks": " ".join(self.remarks)}
         return table
 
 
@@ -63,9 +65,12 @@ class Tally:
         self._measures[GUESSING][seed] = by_guessing(codes[is_test])
         self._first_answers.setdefault(method, answer)
 
-    def comparison(self) -> Comparison:
-        task, rows = self.first.task, [method for method in self.methods if method != CONTROL]
-        standings = Standings({method: np.stack([*seeds.values()]) for method, seeds in self._measures.items()})
+    @property
+    def standings(self) -> Standings:
+        return Standings({method: np.stack([*seeds.values()]) for method, seeds in self._measures.items()})
+
+    def comparison(self, is_final: bool) -> Comparison:
+        task, standings, rows = self.first.task, self.standings, [each for each in self.methods if each != CONTROL]
         scores = {row: pd.DataFrame(self._scores[row]).T.rename_axis("seed") for row in rows if row in self._scores}
         winner = max(scores, key=standings.mean)
         probabilities, threshold = self._first_answers[winner]
@@ -76,4 +81,5 @@ class Tally:
             winner=winner,
             predictions=prediction_table(task, probabilities, self.first.parts, threshold),
             pending=tuple(row for row in rows if row not in scores),
+            is_final=is_final,
         )

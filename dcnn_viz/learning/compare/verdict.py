@@ -16,6 +16,15 @@ def verdict(standings: Standings, measure_name: str, has_features: bool, left_ou
     return (*sentences, f"Left out for lack of memory on this host: {names}.") if left_out else sentences
 
 
+def needs_control(standings: Standings) -> bool:
+    """Whether a gain over the regression could be due to a more flexible fit, and not to the edges.
+
+    It cannot if it holds against the trees too, which are flexible and see no more of the graph than the degree.
+    """
+    seeing = _best_with_edges(standings)
+    return standings.gap(seeing, "features only").is_clear and not standings.gap(seeing, "boosted trees").is_clear
+
+
 def remarks(first: Problem, split: SplitSummary, seeds: int) -> tuple[str, ...]:
     """How the figures came about, from the problem and the split of the first seed."""
     task, sentences = first.task, [split_sentence(split, "each seed" if seeds > 1 else "the seed")]
@@ -33,7 +42,7 @@ def remarks(first: Problem, split: SplitSummary, seeds: int) -> tuple[str, ...]:
 
 def _on_the_graph(standings: Standings, measure_name: str, has_features: bool) -> str:
     """The best method that sees the edges has to beat every way of doing without them."""
-    seeing = max((method for method in _rows(standings) if METHODS[method].sees_edges), key=standings.mean)
+    seeing = _best_with_edges(standings)
     hurdles = ["features only", GUESSING, CONTROL] if has_features else [GUESSING]
     best, beats = _scored(standings, seeing), "beat" if seeing == "boosted trees" else "beats"
     gain = f"by {measure_name}, {best} {beats} {_scored(standings, hurdles[0])}"
@@ -62,6 +71,10 @@ def _on_the_dcnn(standings: Standings) -> str:
     if abs(gap.size) <= LEAST_GAP:
         return f"The DCNN ({standings.mean(DCNN):.3f}) is level with the best baseline, {theirs}."
     return f"The difference between {ours} and the best baseline, {theirs}, is within noise."
+
+
+def _best_with_edges(standings: Standings) -> str:
+    return max((method for method in _rows(standings) if METHODS[method].sees_edges), key=standings.mean)
 
 
 def _rows(standings: Standings) -> list[str]:

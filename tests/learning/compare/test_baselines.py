@@ -39,15 +39,13 @@ def test_belief_propagation_is_exact_on_trees(seed):
     np.testing.assert_allclose(found, expected / expected.sum(axis=1, keepdims=True), atol=1e-8)
 
 
-@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
-def test_the_gcn_is_the_dense_formula(storage):
-    random = np.random.default_rng(0)
-    SX, RS, *weights = (
-        random.normal(size=shape).astype(np.float32) for shape in [(7, 5), (3, 7), (5, 4), 4, (4, 2), 2]
-    )
-    W1, b1, W2, b2 = weights
-    found = gcn.probabilities(weights, gcn.operand(storage(SX)), gcn.operand(sparse.csr_array(RS)))
-    np.testing.assert_allclose(found, special.softmax(RS @ np.maximum(SX @ W1 + b1, 0) @ W2 + b2, axis=1), atol=1e-5)
+@pytest.mark.parametrize("feature_count", [5, 40])
+def test_the_gcn_is_the_dense_formula(feature_count):
+    random, shapes = np.random.default_rng(0), [(7, 7), (7, feature_count), (3, 7), (feature_count, 4), 4, (4, 2), 2]
+    S, X, R, W1, b1, W2, b2 = (random.normal(0, 0.4, shape).astype(np.float32) for shape in shapes)
+    found = gcn.GCN(*map(sparse.csr_array, (S, X, R)), width=4, class_count=2).probabilities([W1, b1, W2, b2])
+    scores = R @ S @ np.maximum(S @ X @ W1 + b1, 0) @ W2 + b2
+    np.testing.assert_allclose(found, special.softmax(scores, axis=1), atol=1e-5)
 
 
 def test_the_gcn_gathers_weak_features_from_neighbours():

@@ -80,12 +80,13 @@ def test_a_given_split_holds_for_every_seed():
 def test_the_quick_rows_come_first_and_never_change():
     updates = []
     last = finish(comparing(planted(90, signal=1), Settings(), 1), updates.append)
-    first, second = (update for update in updates if isinstance(update, Comparison))
+    first, second, *_ = (update for update in updates if isinstance(update, Comparison))
     assert (first.pending, second.pending, last.pending) == (("boosted trees", "gcn"), ("gcn",), ())
     pd.testing.assert_frame_equal(first.table, last.table.loc[[*QUICK, "dcnn"]])
+    assert (first.is_final, last.is_final) == (False, True)
     steps = [update for update in updates if isinstance(update, Progress)]
     assert [step.done for step in steps] == sorted(step.done for step in steps)
-    assert 0.7 < steps[-1].done / steps[-1].total < 1
+    assert 0.5 < steps[-1].done / steps[-1].total < 1
 
 
 def test_a_method_that_would_not_fit_is_left_out_and_named():

@@ -63,7 +63,7 @@ def _latest(session: Session) -> Comparison | None:
 
 def _show_result(comparison: Comparison, task: Task, is_running: bool) -> None:
     table, (answer, _, reasons) = comparison.table, " ".join(comparison.verdict).partition(":")
-    lead = "So far: " if comparison.pending else ""
+    lead = "" if comparison.is_final else "So far: "
     say("{}<b>{}:</b>{}", lead, answer, reasons, style="info")
     rows = {line.method: _row(line) for line in lines(table)}
     rows |= {method: _pending_row(method, is_running) for method in comparison.pending}
