@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 import dcnn_viz as dv
+from benchmarks import published
 from dcnn_viz.core.editing import remove_nodes
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Edges, Table
@@ -112,10 +113,14 @@ def node_removal(_: argparse.Namespace) -> Iterator[str]:
         yield f"| {way} | {sum(wins)} of {len(wins)} |"
 
 
-def baselines(_: argparse.Namespace) -> Iterator[str]:
-    yield "| Method | Cora |\n|---|--:|"
-    for method, (mean, std) in dv.compare(dv.sample("cora"), seeds=10).iterrows():
-        yield f"| {method} | {mean:.4f} ± {std:.3f} |"
+def baselines(folders: argparse.Namespace) -> Iterator[str]:
+    cora = dv.compare(dv.sample("cora"), seeds=10)
+    others = published.heterophilous(folders.data, "minesweeper"), published.twitch(folders.data)
+    aucs = [dv.compare(graph, seeds=10)["auc"] for graph in others]
+    yield "| Method | Cora | Cora, macro-F1 | minesweeper, AUC | Twitch PTBR, AUC |\n|---|--:|--:|--:|--:|"
+    for method, row in cora.iterrows():
+        figures = " | ".join(f"{scores[method]:.3f}" for scores in (cora["macro_f1"], *aucs))
+        yield f"| {method} | {row['mean']:.4f} ± {row['std']:.3f} | {figures} |"
 
 
 TABLES = {table.__name__: table for table in (recipes, real_files, baselines, node_removal, auto_hops)}
