@@ -18,10 +18,10 @@ def paste(visitor, row, text):
 def test_a_number_cell_takes_a_decimal_comma_and_an_exponent(visit):
     visitor = visit("tab=edit")
     visitor.type_in_last_column(0, "1,5")
-    visitor.type_in_last_column(1, "1e3")
-    visitor.type_in_last_column(2, "many")
+    visitor.type_in_last_column(2, "1e3")
+    visitor.type_in_last_column(4, "many")
     visitor.sees('Left out 1 row. A weight must be a number of ordinary size, not "many".')
-    for row, weight in enumerate(["1.5", "1000", "1"]):
+    for row, weight in enumerate(["1.5", "1", "1000", "1", "1"]):
         expect(cells(visitor, row).last).to_have_text(weight)
 
 
@@ -42,6 +42,7 @@ def test_draw_one_puts_the_draw_tool_in_hand(visit):
 
 def test_on_a_phone_the_first_lesson_is_in_view(visit):
     visitor = visit(viewport={"width": 390, "height": 800})
-    expect(visitor.button("New here? Start lesson 1")).to_be_in_viewport()
-    visitor.press("New here? Start lesson 1")
+    invitation = visitor.page.get_by_test_id("stMain").get_by_role("button", name="New here? Start lesson 1")
+    expect(invitation).to_be_in_viewport()
+    invitation.click()
     visitor.sees("step 1 of")

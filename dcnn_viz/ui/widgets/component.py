@@ -12,11 +12,13 @@ BROWSER = Path(__file__).parent.with_name("browser")
 STYLE = "".join(path.read_text(encoding="utf-8") for path in sorted(BROWSER.rglob("*.css")))
 
 # Relative to the page, so that the app works under any path prefix.
+# Updates wait on one promise: those that each imported a module still loading could arrive in the wrong order.
 LOADER = f"""
 const folder = location.origin + location.pathname.replace(/[/]?$/, "/") + "component/{__name__}.browser/";
+const modules = {{}};
 export default async (component) => {{
-  const module = await import(folder + (component.data?.module ?? "preload") + ".js");
-  return module.default(component);
+  const name = component.data?.module ?? "preload";
+  return (await (modules[name] ??= import(folder + name + ".js"))).default(component);
 }};
 """
 
