@@ -1,6 +1,7 @@
 """Immutable tables of nodes, edges and whole graphs, with the role that each column plays."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields, replace
@@ -16,6 +17,12 @@ from dcnn_viz.core.features.columns import Features, dense, encode
 T = TypeVar("T")
 
 PARTS = ("train", "validation", "test")
+
+
+def class_rank(name: str) -> tuple[float, float, str]:
+    """Ranges such as "9 to under 21" come in the order of their bounds, then whole numbers by value, then the rest."""
+    bound = re.match(r"(-?\d[\d,]*\.?\d*(?:e[+-]?\d+)?) to ", name)
+    return float(bound[1].replace(",", "")) if bound else np.inf, len(name) if name.isdigit() else np.inf, name
 
 
 def new_identities(count: int) -> np.ndarray:
@@ -105,7 +112,7 @@ class Table:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Class names in sorted order, numbers by value."""
+        """Class names in the order of `class_rank`."""
         return self._coded_labels[0]
 
     @property
@@ -118,7 +125,7 @@ class Table:
         if self.label is None:
             return (), np.full(len(self), -1)
         labels = self.frame[self.label]
-        classes = sorted(labels.dropna().unique(), key=lambda name: (len(name) if name.isdigit() else np.inf, name))
+        classes = sorted(labels.dropna().unique(), key=class_rank)
         return tuple(classes), pd.Index(classes, dtype="str").get_indexer(labels)
 
     @cached_property

@@ -18,6 +18,7 @@ class Sample(NamedTuple):
     normalization: str = "random-walk"
     task: str | None = None  # None leaves the graph's default task
     node: str | None = None  # the one that opens selected
+    feature: str | None = None
 
 
 SAMPLES = {
@@ -30,6 +31,13 @@ SAMPLES = {
         "Karate club",
         "A club that split in two. Walks from nodes 0 and 33, its two leaders, favour their own sides.",
         "W. W. Zachary, An Information Flow Model for Conflict and Fission in Small Groups (1977).",
+    ),
+    "cora-ml": Sample(
+        "Cora-ML (real words)",
+        "2,995 papers on machine learning. Paper 116553 never says “genetic”, but five of its six neighbours do.",
+        "A. McCallum, K. Nigam, J. Rennie and K. Seymore (2000), extracted by A. Bojchevski and S. Günnemann (2018).",
+        node="116553",
+        feature="genetic",
     ),
     "cora": Sample(
         "Cora citations",
@@ -77,6 +85,6 @@ def sample(name: str) -> Graph:
     folders = {known: SAMPLE_FOLDER / known for known in SAMPLES}
     if name not in folders:
         raise GraphError(f'There is no sample "{name}". Choose one of {", ".join(SAMPLES)}.')
-    paths = sorted(path for path in folders[name].iterdir() if path.suffix in (".csv", ".parquet"))
+    paths = sorted(path for path in folders[name].iterdir() if path.suffix in (".csv", ".npz", ".parquet"))
     graph = import_files([Source(path.name, path.read_bytes()) for path in paths]).graph
     return replace(graph, title=SAMPLES[name].title)

@@ -3,9 +3,9 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,13 +17,15 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.table import Edges, Table
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.reading.guess.planning import FEATURE_SUFFIX
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import refusing_damage
 from dcnn_viz.saving.tables import csv_bytes, has_own_split, result_columns, row_keys
 
 SETTINGS_FILE = "dcnn_settings.json"
-RESERVED = ("id", "source", "target", "graph_id", "class", "name", "weight", "split", "type")
+ROLE_NAMES = {"label": "class", "name": "name", "split": "split", "weight": "weight"}
+RESERVED = ("id", "source", "target", "graph_id", "type", *ROLE_NAMES.values())
 BLOCK_CELLS, BLOCK_ROWS = 2_000_000, 10_000
 EXCERPT_ROWS, EXCERPT_NUMBERS = 5_000, 50  # enough to see what the reader would guess
 
@@ -35,7 +37,7 @@ class Exported:
     graph: Graph
     table: Table
     run: Run | None = None
-    names_roles: bool = False  # whether columns get names that leave the reader no doubt
+    new_names: Mapping[str, str] = field(default_factory=dict)  # of columns whose role the reader would mistake
 
     def blocks(self) -> Iterator[pd.DataFrame]:
         size = min(BLOCK_CELLS // (len(self.table.columns) + 1) + 1, BLOCK_ROWS)
@@ -50,40 +52,28 @@ class Exported:
             members = graph.membership[table.ends[rows, 0] if isinstance(table, Edges) else rows]
             keys["graph_id"] = graph.members.frame.index[members]
         if self.run is None:
-            return pd.concat([keys, cells.rename(columns=self._new_names)], axis=1)
+            return pd.concat([keys, cells.rename(columns=self.new_names)], axis=1)
         results = result_columns(self.run, rows=rows)
         if self._has_own_split:
             cells = cells.drop(columns=list(table.other_splits)).assign(
                 **{table.split or "split": results["dcnn_split"]}
             )
-        return pd.concat([keys, cells.rename(columns=self._new_names), results], axis=1)
+        return pd.concat([keys, cells.rename(columns=self.new_names), results], axis=1)
 
     @cached_property
     def _has_own_split(self) -> bool:
         return self.run is not None and has_own_split(self.run)
 
-    @cached_property
-    def _new_names(self) -> dict[str | None, str]:
-        table, features = self.table, set(self.table.features)
-        if not self.names_roles:
-            return {}
-        names: dict[str | None, str] = {name: f"dcnn_unused_{name}" for name in table.columns if name not in features}
-        names |= {name: f"{name} (feature)" for name in features if name.lower() in RESERVED}
-        return names | {
-            table.label: "class",
-            table.name: "name",
-            table.split: "split",
-            getattr(table, "weight", None): "weight",
-        }
-
 
 def exported_tables(graph: Graph, run: Run | None) -> dict[str, Exported]:
     """Columns keep their names where the reader would guess their roles."""
     graph = replace(graph, edges=_unambiguous(graph.edges))
-    tables = _by_name(graph)
-    for (name, each), is_guessed in zip(tables.items(), _roles_are_guessed(_excerpt(graph)), strict=True):
+    tables, excerpt = _by_name(graph), _excerpt(graph)
+    for (name, each), tried, guess in zip(tables.items(), excerpt.tables, _read_back(excerpt), strict=False):
         results = run if run and run.task.kind == name.removesuffix("s") else None
-        tables[name] = replace(each, run=results, names_roles=not is_guessed)
+        is_guessed = _roles(guess) == _roles(tried) and each.rows(slice(0)).columns.is_unique and not each.table.sparse
+        doubted = set(tried.features) - set(guess.features if guess else ())
+        tables[name] = replace(each, run=results, new_names={} if is_guessed else _by_role(each.table, doubted))
     return tables
 
 
@@ -164,17 +154,21 @@ def _excerpt(graph: Graph) -> Graph:
     return Graph(nodes=nodes, edges=edges, members=graph.members.only(members), membership=membership)
 
 
-def _roles_are_guessed(graph: Graph) -> list[bool]:
-    tables = _by_name(graph)
-    try:
-        guessed = [*import_files([_as_file(*each) for each in tables.items()]).graph.tables, None]
-    except GraphError:
-        return [False] * len(tables)
-    return [
-        _roles(guess) == _roles(each.table) and each.rows(slice(0)).columns.is_unique
-        for each, guess in zip(tables.values(), guessed, strict=False)
-    ]
+def _read_back(graph: Graph) -> list[Table | None]:
+    with suppress(GraphError):
+        return [*import_files([_as_file(*each) for each in _by_name(graph).items()]).graph.tables, None]
+    return [None] * len(graph.tables)
+
+
+def _by_role(table: Table, doubted: set[str]) -> dict[str, str]:
+    """Names that leave the reader no doubt. Sparse columns are words, and any of them may look like a role."""
+    features = set(table.features)
+    names = {name: f"dcnn_unused_{name}" for name in table.columns if name not in features}
+    doubted = doubted | (features - set(table.frame)) | {name for name in features if name.lower() in RESERVED}
+    names |= {name: name + FEATURE_SUFFIX for name in doubted}
+    names |= {name: f"split {number}" for number, name in enumerate(table.other_splits, 2)}
+    return names | {column: new for role, new in ROLE_NAMES.items() if (column := getattr(table, role, None))}
 
 
 def _roles(table: Table | None) -> list[object]:
-    return [getattr(table, role, None) for role in ("label", "name", "split", "weight", "features")]
+    return [getattr(table, role, None) for role in (*ROLE_NAMES, "other_splits", "features")]

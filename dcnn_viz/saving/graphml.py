@@ -68,7 +68,8 @@ class _Elements:
         whole = [
             name for name, cells in own.frame.items() if is_wide and cells.dtype.kind in KINDS and not cells.hasnans
         ]
-        self.has_default = self.dtypes.index.isin([*whole, *(own.sparse.names if own.sparse else ())])
+        whole += own.sparse.names if own.sparse else ()
+        self.has_default = self.dtypes.index.isin([table.new_names.get(name, name) for name in whole])
 
     def declarations(self) -> Iterator[str]:
         for place, (name, dtype) in enumerate(self.dtypes.items()):

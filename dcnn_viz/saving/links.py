@@ -28,7 +28,8 @@ class Opened(NamedTuple):
 
 def sample_workspace(name: str) -> Workspace:
     graph, opening = sample(name), SAMPLES[name]
-    return Workspace(graph, Settings(normalization=opening.normalization, task=opening.task), View(node=opening.node))
+    settings = Settings(normalization=opening.normalization, task=opening.task)
+    return Workspace(graph, settings, View(node=opening.node, feature=opening.feature))
 
 
 def view_query(workspace: Workspace, sample_name: str | None) -> dict[str, str]:

@@ -6,6 +6,7 @@ import sys
 import pytest
 from scipy.sparse.csgraph import connected_components
 
+from dcnn_viz.core.diffusion import Diffusion
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.samples import SAMPLES, TEMPLATES, sample
 from tests.reading.helpers import read
@@ -14,6 +15,7 @@ from tests.reading.helpers import read
 SIZES = {
     "worked-example": (5, 5, 2, 2),
     "karate": (34, 78, 2, 0),
+    "cora-ml": (2995, 8158, 7, 2879),
     "cora": (2708, 5278, 7, 1433),
     "path": (12, 11, 0, 1),
     "grid": (49, 84, 0, 1),
@@ -31,7 +33,7 @@ def test_a_sample_is_whole(name):
     graph = sample(name)
     assert (len(graph.nodes), graph.edge_count, len(graph.nodes.classes), len(graph.nodes.features)) == SIZES[name]
     assert (graph.directed, graph.edges.weight) == (False, None)
-    assert connected_components(graph.adjacency)[0] == {"cora": 78, "mutag": 188}.get(name, 1)
+    assert connected_components(graph.adjacency)[0] == {"cora": 78, "cora-ml": 61, "mutag": 188}.get(name, 1)
 
 
 def test_the_samples_of_the_other_tasks():
@@ -39,6 +41,13 @@ def test_the_samples_of_the_other_tasks():
     assert (relations.edges.classes, relations.edges.features) == (("colleagues", "friends", "rivals"), ("hours",))
     assert mutag.members.frame["class"].value_counts().to_dict() == {"mutagenic": 125, "not mutagenic": 63}
     assert mutag.edges.classes == ("aromatic", "double", "single", "triple")
+
+
+def test_the_paper_that_cora_ml_opens_on_hears_a_word_that_it_does_not_use():
+    opening, graph = SAMPLES["cora-ml"], sample("cora-ml")
+    row = graph.row_of(opening.node)
+    assert Diffusion(graph, 1).feature(opening.feature)[:, row] == pytest.approx([0, 5 / 6])
+    assert graph.labels[row] == "genetic"
 
 
 def test_a_name_is_never_a_path():

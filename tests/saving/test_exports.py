@@ -105,6 +105,17 @@ def test_graphml_leaves_out_zeros_and_is_compressed_when_large(monkeypatch):
     assert gzip.decompress(graphml(graph, None)) == data
 
 
+def test_words_that_look_like_roles_come_back_as_features():
+    graph = with_words(own_graph(), 5)
+    names = ("class", "id", "split", "color", "test")
+    nodes = replace(graph.nodes, sparse=graph.nodes.sparse._replace(names=names), features=names)
+    graph = replace(graph, nodes=nodes)
+    for data in (graph_zip(graph, None, Settings()), graphml(graph, None)):
+        again = dv.read_graph(io.BytesIO(data))
+        assert again.labels == graph.labels
+        assert tuple(name.removesuffix(" (feature)") for name in again.nodes.features) == names
+
+
 def test_columns_keep_their_names_unless_a_reader_would_mistake_them():
     assert exported_tables(dv.sample("karate"), None)["nodes"].rows(slice(1)).columns.tolist() == ["id", "club"]
     assert "dcnn_unused_flag" in exported_tables(own_graph(), None)["nodes"].rows(slice(1))

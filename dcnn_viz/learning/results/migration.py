@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from dcnn_viz.core.table import class_rank
 from dcnn_viz.learning.model.scaling import LEVELS
 from dcnn_viz.learning.results.scores import EVEN
 
@@ -16,7 +17,10 @@ def from_format_1(
 
     It did not record where its split came from. Its parts are kept as those of an earlier run.
     """
+    classes = sorted(meta["classes"], key=class_rank)  # ranges came in the order of the alphabet
+    order = [meta["classes"].index(name) for name in classes]
     added = {
+        "classes": classes,
         "direction": "along",
         "offered": [],
         "added": [],
@@ -27,6 +31,9 @@ def from_format_1(
         "reproducible": False,
     }
     kept = {key: array for key, array in arrays.items() if key not in ("size", "history_Wc")}
+    kept |= {key: arrays[key][..., order] for key in ("Wd", "bias")}
+    if "history_predicted" in arrays:
+        kept["history_predicted"] = np.argsort(order).astype(np.uint8)[arrays["history_predicted"]]
     return {**meta, **added}, kept | {
         "ranked_columns": np.zeros(0, int),
         "ranking": np.zeros((2, 0, len(LEVELS))),
