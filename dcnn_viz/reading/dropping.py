@@ -26,8 +26,8 @@ _OF_THE_BYTES = ("encoding", "decimal", "header", "node_header", "counts_row", "
 
 def after_drop(held: Parsed | None, dropped: Sequence[Source], progress: Progress | None = None) -> Parsed:
     """The held files that still belong with the dropped ones, and then those, with the choices that they inherit."""
-    namesakes = {_file_name(source): source for source in (held.sources if held else ())}
-    encodings = [namesakes.get(_file_name(source), source).choices.encoding for source in dropped]
+    namesakes = {file_name(source): source for source in (held.sources if held else ())}
+    encodings = [namesakes.get(file_name(source), source).choices.encoding for source in dropped]
     new = parse(
         [source.choosing(encoding=each) for source, each in zip(dropped, encodings, strict=True)], held, progress
     )
@@ -47,7 +47,11 @@ def replacing(held: Parsed, origin: int, source: Source, progress: Progress | No
     return parse([*held.sources[:origin], heir, *held.sources[origin + 1 :]], held, progress)
 
 
-def _file_name(source: Source) -> str:
+def surely_has_edges(parsed: Parsed) -> bool:
+    return any(edge_evidence(part) >= LIKELY for part in parsed.parts)
+
+
+def file_name(source: Source) -> str:
     """Without the " (1)" that a browser adds to a second download."""
     return re.sub(r" ?\(\d+\)", "", source.name)
 
@@ -55,7 +59,7 @@ def _file_name(source: Source) -> str:
 def _inheriting(source: Source, gone: Sequence[Source], is_same_graph: bool, is_alone: bool) -> Source:
     choices: dict[str, Any] = {}
     for old in gone:
-        if _file_name(old) == _file_name(source):
+        if file_name(old) == file_name(source):
             choices |= old.choices.made
         elif is_same_graph and is_alone:
             choices |= {keyword: value for keyword, value in old.choices.made.items() if keyword not in _OF_THE_BYTES}
@@ -70,11 +74,11 @@ def _kept(held: Parsed, new: Parsed) -> set[int]:
         return set()
     tables, parts = [*nodes, *([] if graphs is None else [graphs])], new.parts
     best = max(parts, key=edge_evidence)
-    evidence, names = edge_evidence(best), {_file_name(source) for source in new.sources}
+    evidence, names = edge_evidence(best), {file_name(source) for source in new.sources}
     if edges is not None:
         origin = sheet_of(edges).origin
         tables = [table for table in tables if table.origin != origin]
-        is_namesake = _file_name(held.sources[origin]) in names
+        is_namesake = file_name(held.sources[origin]) in names
         may_be_nodes = evidence < LIKELY and not is_namesake and all(_fit(part, edges) > 0 for part in parts)
         if not tables and edge_evidence(edges) <= min(0, evidence - 1) and _fit(edges, best) > 0.5:
             return {origin}  # it was a node table all along

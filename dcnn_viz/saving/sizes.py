@@ -1,10 +1,15 @@
 """How much memory each file takes while it is built, for a host that has to ration it. All err on the high side."""
 
+import io
+import zipfile
+from contextlib import suppress
+
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.graph_tables import BLOCK_CELLS
 
 CSV_CELL = 60  # a number in its table, in Arrow's, and as text twice over
@@ -27,6 +32,13 @@ def report_bytes(run: Run) -> int:
 def workspace_bytes(graph: Graph, run: Run | None) -> int:
     """An id becomes a Python string on its way to JSON."""
     return sum(table.nbytes for table in graph.tables) + 150 * len(graph.nodes) + (run.nbytes if run else 0)
+
+
+def opening_bytes(saved: Source) -> int:
+    """A workspace's arrays are there unpacked and loaded, and its JSON becomes Python's strings and lists."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(saved.data)) as archive:
+        return sum(each.file_size * (12 if each.filename.endswith(".json") else 3) for each in archive.infolist())
+    return 0
 
 
 def tables_bytes(graph: Graph, run: Run | None) -> int:

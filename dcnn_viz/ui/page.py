@@ -11,8 +11,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.sources import Source
+from dcnn_viz.ui.files.attempts import Review, collect_reading, draft_of
 from dcnn_viz.ui.files.opening import open_files
-from dcnn_viz.ui.files.uploads import import_panel
+from dcnn_viz.ui.files.review import import_panel, reading_status
 from dcnn_viz.ui.hosting import start_housekeeping, watch_connection
 from dcnn_viz.ui.lessons.lessons import lesson_card
 from dcnn_viz.ui.plot.gallery import gallery
@@ -43,6 +44,7 @@ class Slots(NamedTuple):
     """The places in the frame that the live part fills."""
 
     top: DeltaGenerator
+    reading: DeltaGenerator
     panel: DeltaGenerator
     plot: DeltaGenerator
     counts: DeltaGenerator
@@ -64,18 +66,20 @@ def main(paths: Sequence[str] = ()) -> None:
 
 
 def _frame(session: Session) -> None:
+    collect_reading(session)
     collect_run(session)
     lesson_card(session)
     top = st.container(horizontal=True, gap="medium", key="top-bar")
     plot, panel = st.columns(2, gap="medium")
     with panel:
+        reading_slot = st.container()
         with st.container():
             _notice(session)
             import_panel(session)
         tab = _open_tab(session)
     with st.sidebar:
         counts_slot = sidebar(Scene(session))
-    _live(session, Slots(top, tab, plot.container(key="plot"), counts_slot), _frame_content(session))
+    _live(session, Slots(top, reading_slot, tab, plot.container(key="plot"), counts_slot), _frame_content(session))
 
 
 def _frame_content(session: Session) -> tuple[object, ...]:
@@ -85,7 +89,8 @@ def _frame_content(session: Session) -> tuple[object, ...]:
     taken_away = session.workspace if session.lasting(Exporting).is_open else None
     settings = replace(session.settings, hops=0)
     lesson = session.lesson and session.lesson[:2]
-    return now.origin, now.sample, options, settings, session.view.tab, session.notice, lesson, taken_away
+    files = now.origin, session.work.reading, session.passing(Review).tab
+    return files, now.sample, options, settings, session.view.tab, session.notice, lesson, taken_away
 
 
 @st.fragment
@@ -93,6 +98,7 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
     with session.lock:
         apply_changes(session)
         is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
+        collect_reading(session)
         collect_run(session)
         if session.has_ended or is_awaiting(session) or _frame_content(session) != frame_content:
             st.rerun()
@@ -108,6 +114,8 @@ def _fill(session: Session, slots: Slots) -> None:
             st.rerun()
     with slots.top:
         top_bar(scene)
+    with slots.reading:
+        reading_status(session)
     with slots.panel:
         if scene.is_empty and title != "Edit":
             say("The graph is empty. Draw one in the Edit tab, upload one, or choose a sample.", style="info")
@@ -135,7 +143,7 @@ def _session(paths: Sequence[str]) -> Session:
 
 
 def _notice(session: Session) -> None:
-    if notice := session.notice:
+    if (notice := session.notice) and not draft_of(session):
         say("{}", notice.text, style=notice.kind)
         with st.container(horizontal=True):
             for place, (label, action) in enumerate(notice.buttons.items()):

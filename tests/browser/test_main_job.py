@@ -79,7 +79,7 @@ def test_bad_input_keeps_the_graph_and_offers_a_way_on(visit, tmp_path):
     (tmp_path / "signed.csv").write_text("source,target,weight\na,b,1\nb,c,-2\n")
     visitor.upload(tmp_path / "signed.csv")
     expect(visitor.page.get_by_role("alert")).to_contain_text("line 3")
-    visitor.page.locator(".st-key-remedy-0 button").first.click()
+    visitor.page.locator(".dv-answers button").first.click()
     visitor.sees("3 nodes · 2 edges")
     visitor.press("Undo")
     visitor.sees("34 nodes")

@@ -1,70 +1,117 @@
-"""Opening a visitor's files: a workspace, a new graph, or a table that completes the graph on the page."""
+"""Opening a visitor's files: a workspace, a new graph, or the graph on the page read again."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
-import numpy as np
-
-from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.reading.dropping import after_drop
-from dcnn_viz.reading.importer import import_files, parse
-from dcnn_viz.reading.questions import OpenQuestion
+from dcnn_viz.reading.dropping import after_drop, replacing, surely_has_edges
+from dcnn_viz.reading.importer import Parsed, parse
 from dcnn_viz.reading.sources import Source, with_choices
-from dcnn_viz.saving.graph_tables import graph_files
+from dcnn_viz.saving.graph_tables import exported_settings, graph_files
+from dcnn_viz.saving.sizes import opening_bytes, tables_bytes
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace, is_workspace, read_workspace
-from dcnn_viz.ui.state.session import Notice, Session
-from dcnn_viz.ui.state.undo import Upload
+from dcnn_viz.ui.files.attempts import Change, OnShare, Take, draft_of, interpreted, reading_need, start
+from dcnn_viz.ui.files.taking import share_a_file, take_again, take_dropped, take_new, take_to_look
+from dcnn_viz.ui.files.upload import Upload
+from dcnn_viz.ui.state.session import Session
 
 
 def open_files(session: Session, dropped: Sequence[Source]) -> None:
+    """The files in use stay where the dropped ones complete them."""
     if saved := next(filter(is_workspace, dropped), None):
-        session.load(read_workspace(saved))
+        _open_workspace(session, saved, Session.load)
         return
-    origin, graph = session.now.origin, session.graph
-    if origin.upload and graph is origin.graph:
-        files = after_drop(origin.upload.imported.parsed, dropped).sources
+    if session.work.reading:
+        session.work.after_reading.append(lambda session: open_files(session, dropped))
+        return
+    settings = exported_settings(dropped)
+    draft, upload = draft_of(session), session.now.origin.upload
+    if settings is not None:
+        read(session, dropped, partial(take_new, settings=settings))
+    elif draft and draft.question and not (upload and share_a_file(draft.parsed.sources, upload.sources)):
+        _drop(session, dropped, draft.parsed.sources, draft.parsed, draft.take)
+    elif upload:
+        _drop(session, dropped, upload.sources, upload.parsed, take_dropped)
+    elif session.now.sample or session.lesson or len(dropped) > 1 or not len(session.graph.nodes):
+        read(session, dropped, take_new)
     else:
-        files = tuple(dropped) if session.now.sample or len(dropped) > 1 else _with_shown_graph(graph, dropped[0])
-    read(session, files, alone=tuple(dropped) if len(files) > len(dropped) else ())
+        _drop_on_drawing(session, dropped[0])
 
 
-def _with_shown_graph(graph: Graph, dropped: Source) -> tuple[Source, ...]:
-    """A drawn or edited graph has no files, so it is written out for a node table to join."""
-    if not len(graph.nodes):
-        return (dropped,)
-    nodes, edges, *members = (file._replace(name=f"{graph.title} {file.name}") for file in graph_files(graph, None))
-    files = after_drop(parse([nodes, edges, *members]), [dropped]).sources
-    if edges not in files:
-        return (dropped,)
-    # If the new table takes the place of the old one, nodes that neither it nor an edge mentions must stay.
-    return files if nodes in files else (*files, graph_files(_bare(graph), None)[0]._replace(name=nodes.name))
+def read(session: Session, sources: Sequence[Source], take: Take, kept: Parsed | None = None) -> None:
+    """Read exactly these. What `kept` has is not parsed again."""
+    start(session, reading_need(sources), lambda report: interpreted(parse(sources, kept, report), take))
 
 
-def _bare(graph: Graph) -> Graph:
-    nodes = replace(graph.nodes, frame=graph.nodes.frame[[]], label=None, features=(), name=None, split=None)
-    return replace(graph, nodes=nodes)
+def read_aside(
+    session: Session, sources: Sequence[Source], choices: Mapping[str, Any], then: Callable[[Session, Graph], None]
+) -> None:
+    """Read files for another use than opening them."""
+    if saved := next(filter(is_workspace, sources), None):
+        _open_workspace(session, saved, lambda session, workspace: then(session, workspace.graph))
+    else:
+        read(session, with_choices(sources, 0, choices), lambda session, imported: then(session, imported.graph))
 
 
-def read(session: Session, files: tuple[Source, ...], alone: tuple[Source, ...] = ()) -> None:
-    """`alone` is the newly dropped files, if `files` adds earlier ones to them."""
-    try:
-        imported = import_files(files)
-    except GraphError as error:
-        ways_on = {}
-        if isinstance(error, OpenQuestion):
-            for label, choices in error.question.answers:
-                ways_on[label] = partial(read, session, with_choices(files, error.question.origin, choices))
-        if alone:
-            ways_on["Open it without the earlier files"] = partial(read, session, alone)
-        session.notice = Notice(str(error), buttons=ways_on)
-        return
-    graph = _in_the_same_places(imported.graph, session.graph) if alone else imported.graph
-    session.load(Workspace(graph, view=View(tab=session.view.tab)), upload=Upload(files, imported))
+def look_at_files(session: Session, upload: Upload) -> None:
+    if upload.imported:
+        take_to_look(session, upload.imported)
+    else:
+        read(session, upload.sources, take_to_look)
 
 
-def _in_the_same_places(graph: Graph, shown: Graph) -> Graph:
-    rows = shown.nodes.frame.index.get_indexer(graph.nodes.frame.index)
-    return graph if shown.positions is None or np.any(rows < 0) else replace(graph, positions=shown.positions[rows])
+def remove_file(session: Session, upload: Upload, place: int) -> None:
+    if rest := upload.sources[:place] + upload.sources[place + 1 :]:
+        read(session, rest, take_again, upload.parsed)
+    else:
+        session.load(Workspace(Graph.empty(), view=View(tab=session.view.tab)))
+
+
+def replace_file(session: Session, upload: Upload, place: int, dropped: Sequence[Source]) -> None:
+    def attempt(report: OnShare) -> Change:
+        held = parse(upload.sources, upload.parsed, report)
+        return interpreted(replacing(held, place, dropped[0], report), take_again)
+
+    if len(dropped) > 1 or is_workspace(dropped[0]):
+        open_files(session, dropped)
+    else:
+        start(session, reading_need([*upload.sources, *dropped]), attempt)
+
+
+def _open_workspace(session: Session, saved: Source, take: Callable[[Session, Workspace], None]) -> None:
+    def attempt(report: OnShare) -> Change:
+        workspace = read_workspace(saved)
+        return lambda session: take(session, workspace)
+
+    start(session, reading_need([saved], opening_bytes), attempt)
+
+
+def _drop(session: Session, dropped: Sequence[Source], held: Sequence[Source], kept: Parsed | None, take: Take) -> None:
+    def attempt(report: OnShare) -> Change:
+        return _joined(after_drop(parse(held, kept, report), dropped, report), dropped, take)
+
+    start(session, reading_need([*held, *dropped]), attempt)
+
+
+def _drop_on_drawing(session: Session, dropped: Source) -> None:
+    """A graph that was drawn or saved has no files, so it is written out for a node table to join."""
+    graph = session.graph
+
+    def attempt(report: OnShare) -> Change:
+        alone = parse([dropped], None, report)
+        if not surely_has_edges(alone):
+            written = [file._replace(name=f"{graph.title} {file.name}") for file in graph_files(graph, None)]
+            joined = after_drop(parse(written), [dropped])
+            if any(source.name == f"{graph.title} edges.csv" for source in joined.sources):
+                return _joined(parse([*written, dropped], joined), [dropped], take_again)
+        return interpreted(alone, take_new)
+
+    need = reading_need([dropped])
+    start(session, need._replace(size=need.size + 2 * tables_bytes(graph, None)), attempt)
+
+
+def _joined(parsed: Parsed, dropped: Sequence[Source], take: Take) -> Change:
+    alone = {"Open it without the earlier files": lambda session: read(session, dropped, take_new, parsed)}
+    return interpreted(parsed, take, alone if len(parsed.sources) > len(dropped) else {})

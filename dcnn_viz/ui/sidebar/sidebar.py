@@ -8,7 +8,8 @@ from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.saving.links import OPENING_SAMPLE
-from dcnn_viz.ui.files.uploads import import_summary, paste_box, upload_error, uploader
+from dcnn_viz.ui.files.file_list import files_in_use
+from dcnn_viz.ui.files.uploader import paste_box, upload_error, uploader
 from dcnn_viz.ui.lessons.lessons import lesson_menu
 from dcnn_viz.ui.sidebar.share_save_export import share_save_export
 from dcnn_viz.ui.state.scene import Scene
@@ -41,7 +42,7 @@ def sidebar(scene: Scene) -> DeltaGenerator:
     with st.container(gap="xsmall"):
         _describe(session)
         counts_slot = st.container(key="counts")
-        import_summary(session)
+        files_in_use(session)
     with st.container(gap=None):
         uploader(session)
         with st.container(horizontal=True):

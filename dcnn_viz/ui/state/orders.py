@@ -1,6 +1,7 @@
 """One visitor's jobs, and what they have produced."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic
 from uuid import uuid4
@@ -8,6 +9,7 @@ from uuid import uuid4
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.learning.progress import Progress
 from dcnn_viz.worker import jobs
 from dcnn_viz.worker.running import Job, Result, Update
 
@@ -57,6 +59,8 @@ class Work:
         self.training = Slot(jobs.TRAINING)
         self.comparison = Slot(jobs.COMPARISON)
         self.sweep = Slot(jobs.SWEEP)
+        self.reading: Job[Progress, Callable[[Any], None]] | None = None  # gives the change to make to the session
+        self.after_reading: list[Callable[[Any], None]] = []  # files that were dropped meanwhile
         self.download: Job[Any, Any] | None = None
         self.replayed: str | None = None
         self.collected: str | None = None
@@ -68,7 +72,8 @@ class Work:
 
     @property
     def _jobs(self) -> list[Job[Any, Any]]:
-        return [job for job in (*(slot.order and slot.order.job for slot in self._slots), self.download) if job]
+        ordered = (slot.order.job for slot in self._slots if slot.order)
+        return [*ordered, *filter(None, (self.reading, self.download))]
 
     @property
     def busy(self) -> bool:
@@ -82,3 +87,9 @@ class Work:
     def reset(self) -> None:
         for slot in self._slots:
             slot.cancel()
+        self.cancel_reading()
+
+    def cancel_reading(self) -> None:
+        if self.reading:
+            self.reading.cancel()
+        self.reading, self.after_reading = None, []

@@ -15,9 +15,10 @@ from dcnn_viz.learning.results.run import Run
 from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.files.upload import Upload
 from dcnn_viz.ui.state.orders import Work
 from dcnn_viz.ui.state.selection import with_graph
-from dcnn_viz.ui.state.undo import Origin, Snapshot, UndoSteps, Upload
+from dcnn_viz.ui.state.undo import Origin, Snapshot, UndoSteps
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -155,10 +156,10 @@ class Session:
             self.undo_steps.record(self.now)
             self.show(snapshot)
 
-    def read_again(self, workspace: Workspace, upload: Upload) -> None:
+    def read_again(self, workspace: Workspace, unedited: Graph, upload: Upload) -> None:
         """The same piece of work from other files or choices, so its jobs and choices stay."""
         self.undo_steps.record(self.now)
-        self.show(Snapshot(Origin(workspace.graph, None, upload, self.now.origin.token), workspace))
+        self.show(Snapshot(Origin(unedited, None, upload, self.now.origin.token), workspace))
 
     def load_sample(self, name: str) -> None:
         opening = sample_workspace(name)

@@ -1,18 +1,13 @@
 """Undo and redo: lists of immutable snapshots, bounded by the bytes that they hold."""
 
-import io
-import json
 import secrets
-import zipfile
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MEGABYTE
-from dcnn_viz.reading.importer import Imported, import_files
-from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving.tables import zip_bytes
 from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.files.upload import Upload
 from dcnn_viz.ui.state.selection import with_graph
 
 UNDO_BYTES = 64 * MEGABYTE
@@ -21,28 +16,6 @@ BYTES_OF_A_STEP = 20_000  # the objects around the arrays, which bound the steps
 
 def new_token() -> str:
     return secrets.token_hex(5)
-
-
-class Upload(NamedTuple):
-    files: tuple[Source, ...]
-    imported: Imported
-
-    @property
-    def nbytes(self) -> int:
-        return sum(len(file.data) for file in self.files)
-
-    def to_bytes(self) -> bytes:
-        return zip_bytes(
-            {"choices": json.dumps([f.choices.made for f in self.files]).encode()}
-            | {f.name: f.data for f in self.files}
-        )
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Upload":
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            made, *files = (Source(each.filename, archive.read(each)) for each in archive.infolist())
-        files = [file.choosing(**choices) for file, choices in zip(files, json.loads(made.data), strict=True)]
-        return cls(tuple(files), import_files(files))
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,4 +93,4 @@ def _sizes(snapshot: Snapshot, counted: set[int]) -> dict[int, int]:
     workspace, upload = snapshot.workspace, snapshot.origin.upload
     held = [*workspace.graph.tables, *snapshot.origin.graph.tables, workspace.graph.positions, workspace.run]
     sizes = {id(each): each.nbytes for each in held if each is not None and id(each) not in counted}
-    return sizes | {id(file): len(file.data) for file in (upload.files if upload else ()) if id(file) not in counted}
+    return sizes | {key: size for key, size in (upload.sizes() if upload else {}).items() if key not in counted}
