@@ -24,6 +24,16 @@ PATIENCE = int(os.environ.get("PATIENCE", "90000"))  # milliseconds; TensorFlow 
 # Community Cloud overrides config.toml with these. Its usage statistics stay off, since tests reach no other host.
 COMMUNITY_CLOUD = ("--runner.fastReruns=true", "--client.showErrorDetails=full")
 
+# Turns a traceback into a script error, even if the next rerun takes it off the page.
+TRACEBACK_ALARM = """
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("[data-testid=stException] { animation: traceback 1s } @keyframes traceback { to { order: 1 } }");
+    document.adoptedStyleSheets.push(sheet);
+    addEventListener("animationstart", (event) => {
+        if (event.animationName === "traceback") throw new Error(event.target.innerText);
+    });
+"""
+
 expect.set_options(timeout=PATIENCE)
 
 
@@ -116,13 +126,14 @@ def chromium():
 
 
 class Visitor:
-    """One browser context on the page. It notes script errors and every request to another host."""
+    """One browser context on the page. It notes script errors, tracebacks and every request to another host."""
 
     def __init__(self, browser, url, query="", ready=".dv-graph[data-shows]", **options):
         self.url, self.ready, self.faults = url, ready, []
         defaults = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
         self.context = browser.new_context(**defaults | options)
         self.context.set_default_timeout(PATIENCE)
+        self.context.add_init_script(f"{{{TRACEBACK_ALARM}}}")
         self._open_tab(query)
 
     def another_tab(self, query=""):

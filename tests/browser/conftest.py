@@ -32,7 +32,5 @@ def visit(browser, server):
     yield open_visitor
     faults = [fault for visitor in visitors for fault in visitor.faults]
     for visitor in visitors:
-        if not visitor.page.is_closed():
-            faults += visitor.page.get_by_test_id("stException").all_inner_texts()
         visitor.context.close()
     assert not faults

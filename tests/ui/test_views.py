@@ -90,3 +90,20 @@ def test_without_memory_for_tensorflow_train_says_why(monkeypatch):
 def test_each_lesson_step_has_a_link(name):
     for number, step in enumerate(LESSONS[name]["steps"], 1):
         assert step["action"][:12] in words(opened(lesson=name, step=str(number)))
+
+
+@pytest.mark.parametrize("tab", OPTIONS["tab"])
+def test_settings_that_only_training_uses_leave_every_tab_working(tab):
+    assert "34 nodes" in words(opened(sample="karate", structure="known-labels", direction="both", tab=tab))
+
+
+def test_flips_are_found_by_identity_whatever_the_edges_are_called():
+    app = opened(sample="relations", tab="edit")
+    session = app.session_state["session"]
+    run = dv.train(session.graph, **vars(replace(session.settings, direction="along")))
+    session.change(run=run)
+    rerun(app).toggle[0].set_value(not session.graph.directed)
+    shown = words(rerun(app))
+    flipped = (Scene(session).run.predicted != run.predicted).sum()
+    assert flipped > 1
+    assert f"What if: {flipped} predictions flip" in shown

@@ -39,6 +39,7 @@ class Scene:
 
     @property
     def task(self) -> Task:
+        """As Diffuse shows it: along the edges, and without known labels, which only a run has."""
         return self.diffusion.task
 
     @property

@@ -56,9 +56,9 @@ def test_damaged_work_is_refused():
 def test_a_change_of_hops_packs_nothing_of_a_graph(app, monkeypatch):
     session, packed = app.session_state["session"], []
     monkeypatch.setattr(stored, "pack", lambda bundles: packed.extend(bundles) or b"")
-    session.load(Workspace(random_graph(0, 12_000, 30_000)))
+    session.load(Workspace(random_graph(0, 30_000, 60_000)))
     app.run()
-    assert set(packed) == {"workspace"}  # the large parts wait until the browser asks
+    assert set(packed) == {"workspace", "graph"}  # the large tables wait until the browser asks
     session.load(Workspace(random_graph(1)))
     app.run()
     packed.clear()

@@ -14,6 +14,7 @@ class Outdated extends Error {}
 class Copy extends EventTarget {
   state = "kept"; // or "keeping" while a large part comes, or "failed"
   #written = new Map(); // each record as it was last stored, by its token
+  #refused = new Set(); // the contents for which storage was full or forbidden
   #blobs = new Map(); // parts that have come and are not stored yet
   #others = new BroadcastChannel("dcnn-viz");
 
@@ -74,47 +75,49 @@ class Copy extends EventTarget {
     }
   }
 
-  #ask(type, details) {
-    const event = this.channel.send(type, details);
+  #confirmed(event) {
     return this.#until(() => this.data.confirmed >= event.number);
   }
 
   async #resume() {
     this.session = this.data.session;
-    if (tab.left) await this.#ask("resume", tab.left);
+    if (tab.left) await this.#confirmed(this.channel.send("resume", tab.left));
   }
 
+  // The server says what is wrong with a record whose parts could not all be read.
   async #restore(wanted) {
-    const { record, blobs } = await store.get(wanted.token, wanted.tab ?? tab.id).catch(() => ({ blobs: [] }));
-    let unsent = 0;
+    const { record = null, blobs } = await store.get(wanted.token, wanted.tab ?? tab.id).catch(() => ({ blobs: [] }));
+    let unconfirmed = 0;
     for (const [part, blob] of blobs) {
-      for (let start = 0; start < blob.size; start += PIECE) {
-        const piece = { part, is_first: start === 0, text: await blob.slice(start, start + PIECE).text() };
-        unsent += piece.text.length;
-        if (unsent < PIECE) this.channel.send("piece", piece);
-        else unsent = (await this.#ask("piece", piece)) ?? 0;
+      for (let start = 0; start < blob?.size; start += PIECE) {
+        const text = await blob.slice(start, start + PIECE).text().catch(() => "");
+        const event = this.channel.send("piece", { part, is_first: start === 0, text });
+        if ((unconfirmed += text.length) < PIECE) continue;
+        await this.#confirmed(event);
+        unconfirmed = 0;
       }
     }
-    await this.#ask("restore", { record: record ?? null });
+    await this.#confirmed(this.channel.send("restore", { record }));
   }
 
   async #storeAll() {
-    const isDue = (record) => this.#written.get(record.token) !== JSON.stringify(record) && !tab.forgotten.includes(store.contentOf(record));
-    const due = this.data.records.filter(isDue).reverse();
-    if (!due.length && this.state !== "keeping") return;
-    let state = "kept";
-    for (const record of due) {
+    const { records } = this.data;
+    for (const record of records.toReversed()) {
+      const [text, content] = [JSON.stringify(record), store.contentOf(record)];
+      if (this.#written.get(record.token) === text || this.#refused.has(content) || tab.forgotten.includes(content)) continue;
       try {
         await this.#store(record);
       } catch (error) {
         if (error instanceof Outdated) throw error;
-        state = "failed"; // storage is full or forbidden
+        this.#refused.add(content);
       }
-      this.#written.set(record.token, JSON.stringify(record));
+      this.#written.set(record.token, text);
+      this.#tell(this.state);
     }
     this.#blobs.clear();
-    if (this.data.piece || this.data.packing) this.channel.send("fetch", { part: null });
-    this.#tell(state);
+    if (this.state === "keeping") this.channel.send("fetch", { part: null });
+    const state = records.some((record) => this.#refused.has(store.contentOf(record))) ? "failed" : "kept";
+    if (state !== this.state) this.#tell(state);
   }
 
   async #store(record) {

@@ -13,13 +13,15 @@ const result = (request) =>
 
 let opening;
 
-function database() {
+async function database() {
   const request = indexedDB.open(NAME);
   request.onupgradeneeded = () => {
     request.result.createObjectStore("records", { keyPath: ["token", "tab"] });
     request.result.createObjectStore("parts");
   };
-  return result(request);
+  const opened = await result(request);
+  opened.onclose = () => (opening = undefined); // the visitor cleared the site's data
+  return opened;
 }
 
 async function transaction(mode, act) {
