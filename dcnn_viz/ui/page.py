@@ -89,7 +89,7 @@ def _frame_content(session: Session) -> tuple[object, ...]:
     taken_away = session.workspace if session.lasting(Exporting).is_open else None
     settings = replace(session.settings, hops=0)
     lesson = session.lesson and session.lesson[:2]
-    files = now.origin, session.work.reading, session.passing(Review).tab
+    files = now.origin, session.orders.reading, session.passing(Review).tab
     return files, now.sample, options, settings, session.view.tab, session.notice, lesson, taken_away
 
 
@@ -97,7 +97,7 @@ def _frame_content(session: Session) -> tuple[object, ...]:
 def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> None:
     with session.lock:
         apply_changes(session)
-        is_busy = session.work.busy  # read first: a job that ends during this rerun needs one more
+        is_busy = session.orders.busy  # read first: a job that ends during this rerun needs one more
         collect_reading(session)
         collect_run(session)
         if session.has_ended or is_awaiting(session) or _frame_content(session) != frame_content:

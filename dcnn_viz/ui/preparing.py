@@ -10,7 +10,7 @@ from dcnn_viz.saving.links import OPENING_SAMPLE
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Notice
-from dcnn_viz.ui.state.undo import Snapshot
+from dcnn_viz.ui.state.snapshot import Snapshot
 from dcnn_viz.ui.tabs.diffuse import tab as diffuse
 from dcnn_viz.ui.tabs.diffuse.ahead import hops_ahead
 from dcnn_viz.ui.widgets.controls import progress

@@ -8,7 +8,7 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.preparing import prepare
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
-from dcnn_viz.ui.state.undo import Origin, Snapshot
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
 from dcnn_viz.worker.budget import BUDGET
 
 

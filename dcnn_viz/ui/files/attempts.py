@@ -68,15 +68,15 @@ def start(session: Session, need: Need, read: Callable[[OnShare], Change]) -> No
         with job.turn(need):
             return read(report)
 
-    session.work.cancel_reading()
-    session.work.reading = Job(work)
-    session.work.reading.wait(SHOWN_AFTER)
+    session.orders.cancel_reading()
+    session.orders.reading = Job(work)
+    session.orders.reading.wait(SHOWN_AFTER)
     collect_reading(session)
 
 
 def collect_reading(session: Session) -> None:
-    if (job := session.work.reading) and job.done:
-        waiting, session.work.after_reading, session.work.reading = session.work.after_reading, [], None
+    if (job := session.orders.reading) and job.done:
+        waiting, session.orders.after_reading, session.orders.reading = session.orders.after_reading, [], None
         session.attempt(lambda: job.outcome()(session))
         for change in waiting:
             session.attempt(partial(change, session))

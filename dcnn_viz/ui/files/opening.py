@@ -23,8 +23,8 @@ def open_files(session: Session, dropped: Sequence[Source]) -> None:
     if saved := next(filter(is_workspace, dropped), None):
         _open_workspace(session, saved, Session.load)
         return
-    if session.work.reading:
-        session.work.after_reading.append(lambda session: open_files(session, dropped))
+    if session.orders.reading:
+        session.orders.after_reading.append(lambda session: open_files(session, dropped))
         return
     settings = exported_settings(dropped)
     draft, upload = draft_of(session), session.now.origin.upload

@@ -48,8 +48,8 @@ ENCODINGS = {
 
 
 def reading_status(session: Session) -> None:
-    if job := session.work.reading:
-        job_status(session, job, session.work.cancel_reading, "reading", text="Reading…", in_worker=False)
+    if job := session.orders.reading:
+        job_status(session, job, session.orders.cancel_reading, "reading", text="Reading…", in_worker=False)
 
 
 def import_panel(session: Session) -> None:
@@ -97,7 +97,7 @@ def _mount(session: Session, shown: Shown, given: Sequence[Sequence[str]], is_bl
 
     parcels = {"review": Parcel((shown.parsed, dict(session.passing(Review).searches)), content)}
     handlers = {gesture.__name__: partial(gesture, session) for gesture in GESTURES}
-    mount(session, "files/review", "review", {"is_reading": session.work.reading is not None}, parcels, handlers)
+    mount(session, "files/review", "review", {"is_reading": session.orders.reading is not None}, parcels, handlers)
 
 
 def _question(question: Question, given: Sequence[str], is_blocking: bool) -> dict[str, Any]:

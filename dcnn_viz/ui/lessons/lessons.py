@@ -14,7 +14,7 @@ from dcnn_viz.saving.links import OPENING_SAMPLE, sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.session import Session
-from dcnn_viz.ui.state.undo import Origin, Snapshot
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
 from dcnn_viz.ui.tabs.train.launch import is_training, start_training
 from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import button, choose

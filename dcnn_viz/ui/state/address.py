@@ -11,7 +11,7 @@ from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.lessons.lessons import follow_link, lesson_query
 from dcnn_viz.ui.state.session import Notice, Session
-from dcnn_viz.ui.state.undo import Origin, Snapshot
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
 
 Query = dict[str, str]
 

@@ -18,8 +18,8 @@ from dcnn_viz.ui.state.address import Address, query_of_snapshot
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.returning import SESSIONS, open_recent, receive, resume
 from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.state.snapshot import Snapshot
 from dcnn_viz.ui.state.stored import STORED, Record, StoredPart, parts_of, record_of, restored
-from dcnn_viz.ui.state.undo import Snapshot
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
 from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need

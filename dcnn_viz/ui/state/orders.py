@@ -54,7 +54,7 @@ class Slot(Generic[Update, Result]):
         self.order = None
 
 
-class Work:
+class Orders:
     def __init__(self) -> None:
         self.training = Slot(jobs.TRAINING)
         self.comparison = Slot(jobs.COMPARISON)

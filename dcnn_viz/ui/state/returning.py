@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from dcnn_viz.ui.state.address import Address, Query, Wanted, follow, open_work, query_of
 from dcnn_viz.ui.state.session import Notice, Session
-from dcnn_viz.ui.state.undo import Snapshot, new_token
+from dcnn_viz.ui.state.snapshot import Snapshot, new_token
 
 INTERRUPTED = (
     "The job that was running has stopped: the server restarted, or this tab was away too long. Start it again."
@@ -25,6 +25,8 @@ def resume(session: Session, earlier: str, home: Query, work: str | None, was_bu
 
     `home` is the address that the tab was at, or would have left its lesson for, and `work` the token of its own work.
     """
+    if session.orders.reading:  # this visit is opening files, and the earlier work stays in the list
+        return
     old, address = SESSIONS.pop(earlier, None), session.told(Address)
     if old and old is not session and not old.has_ended:
         _come_back(session, partial(session.take_over, old))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from threading import RLock
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, Literal, NamedTuple, TypeVar, TypeVarTuple
 from uuid import uuid4
 
 from dcnn_viz.core.errors import GraphError
@@ -16,9 +16,10 @@ from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.files.upload import Upload
-from dcnn_viz.ui.state.orders import Work
+from dcnn_viz.ui.state.orders import Orders
 from dcnn_viz.ui.state.selection import with_graph
-from dcnn_viz.ui.state.undo import Origin, Snapshot, UndoSteps
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
+from dcnn_viz.ui.state.undo import UndoSteps
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -26,7 +27,7 @@ Arguments = TypeVarTuple("Arguments")
 
 class Notice(NamedTuple):
     text: str
-    kind: str = "error"
+    kind: Literal["error", "warning", "info"] = "error"
     buttons: Mapping[str, Callable[[], None]] = {}
 
 
@@ -35,7 +36,7 @@ class Aside(NamedTuple):
 
     now: Snapshot
     undo_steps: UndoSteps
-    work: Work
+    orders: Orders
     passing: dict[type, Any]
 
 
@@ -49,7 +50,7 @@ class LessonPlace(NamedTuple):
 class Session:
     now: Snapshot
     undo_steps: UndoSteps = field(default_factory=UndoSteps)
-    work: Work = field(default_factory=Work)
+    orders: Orders = field(default_factory=Orders)
     notice: Notice | None = None
     lesson: LessonPlace | None = None
     token: str = field(default_factory=lambda: uuid4().hex)  # a secret: whoever shows it takes the session over
@@ -60,6 +61,10 @@ class Session:
     _lasting: dict[type, Any] = field(default_factory=dict)
     _told: dict[type, Any] = field(default_factory=dict)
     _results: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = field(default_factory=dict)
+
+    @property
+    def work(self) -> Orders:
+        return self.orders
 
     @property
     def workspace(self) -> Workspace:
@@ -175,8 +180,8 @@ class Session:
         if self.lesson:
             aside = self.lesson.aside
         else:
-            aside = Aside(self.now, self.undo_steps, self.work, self._passing)
-            self.work, self._passing = Work(), {}
+            aside = Aside(self.now, self.undo_steps, self.orders, self._passing)
+            self.orders, self._passing = Orders(), {}
         self.lesson, self.undo_steps = LessonPlace(name, step, aside), UndoSteps()
         self.show(snapshot)
 
@@ -184,11 +189,11 @@ class Session:
         if lesson := self.lesson:
             self.lesson = None
             self.show(lesson.aside.now)
-            _, self.undo_steps, self.work, self._passing = lesson.aside
+            _, self.undo_steps, self.orders, self._passing = lesson.aside
 
     def show(self, snapshot: Snapshot) -> None:
         if snapshot.origin.token != self.now.origin.token:
-            self.work.reset()
+            self.orders.reset()
             self._passing.clear()
             self._results.clear()
         self.now, self.notice = snapshot, None
@@ -198,17 +203,17 @@ class Session:
         self._results.clear()
 
     def stop_jobs(self) -> None:
-        self.work.cancel_all()
+        self.orders.cancel_all()
         if self.lesson:
-            self.lesson.aside.work.cancel_all()
+            self.lesson.aside.orders.cancel_all()
 
     def take_over(self, old: "Session") -> None:
         """Go on where the same tab's earlier session was, with its jobs."""
         self.stop_jobs()
         with old.lock:
-            self.now, self.undo_steps, self.work, self.lesson = old.now, old.undo_steps, old.work, old.lesson
+            self.now, self.undo_steps, self.orders, self.lesson = old.now, old.undo_steps, old.orders, old.lesson
             self._passing, self._lasting, self._results = old._passing, old._lasting, old._results
-            old.work, old.lesson = Work(), None
+            old.orders, old.lesson = Orders(), None
             old.end()
 
     def end(self) -> None:

@@ -15,7 +15,7 @@ from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import TABLES, refusing_damage
 from dcnn_viz.saving.workspace import Part, Workspace, pack, read_workspace
 from dcnn_viz.ui.files.upload import Upload
-from dcnn_viz.ui.state.undo import Origin, Snapshot
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
 
 STORED = "The work kept in this browser"
 MANIFEST, UPLOAD, ORIGIN = "workspace", "upload", "origin-"

@@ -90,7 +90,7 @@ def job_download(
     started = threading.Event()
 
     def fetch() -> bytes:
-        job = session.work.download = start()
+        job = session.orders.download = start()
         started.set()
         try:
             return as_file(job.outcome())
@@ -105,5 +105,5 @@ def job_download(
 
 
 def download_status(session: Session) -> None:
-    if job := session.work.download:
+    if job := session.orders.download:
         job_status(session, job, job.cancel, "download", text="Preparing the file…", in_worker=False)

@@ -217,19 +217,19 @@ def slowly(monkeypatch):
 
 def test_a_cancelled_reading_changes_nothing(slowly):
     session = opened(EDGES)
-    assert session.work.busy
-    session.work.cancel_reading()
+    assert session.orders.busy
+    session.orders.cancel_reading()
     slowly.set()
     collect_reading(session)
-    assert session.now.sample is not None and not session.work.busy
+    assert session.now.sample is not None and not session.orders.busy
 
 
 def test_a_second_drop_does_not_lose_one_that_is_still_being_read(slowly):
     session = opened(EDGES)
     open_files(session, [NODES])
     slowly.set()
-    while session.work.reading:
-        session.work.reading.wait()
+    while session.orders.reading:
+        session.orders.reading.wait()
         collect_reading(session)
     assert in_use(session) == {"edges.csv": "edges", "nodes.csv": "nodes"}
 

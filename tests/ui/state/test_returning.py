@@ -39,6 +39,7 @@ def test_stored_work_comes_back_whole_and_is_not_packed_again():
     back = through_the_browser(session.now)
     assert_same_graph(back.workspace.graph, session.graph)
     assert_same_graph(back.origin.graph, session.now.origin.graph)
+    assert back.workspace.graph.nodes.rows_in(session.graph.nodes).tolist() == list(range(9))
     assert back.origin.graph.edges is back.workspace.graph.edges
     assert (back.origin.token, back.workspace.settings) == (session.now.origin.token, session.settings)
     assert [part.id for part in stored.parts_of(back).values()] == [
@@ -101,11 +102,11 @@ def test_an_event_counts_once_and_only_on_its_own_graph(monkeypatch):
 
 def test_a_reload_takes_the_session_over_and_leaves_the_old_one_nothing():
     old = edited()
-    SESSIONS[old.token], work, jobs = old, old.now, old.work
+    SESSIONS[old.token], work, jobs = old, old.now, old.orders
     new = session_from_url(query_of(old))
     assert is_awaiting(new)
     resume(new, old.token, query_of(old), work.origin.token, False)
-    assert (new.now, new.work, is_awaiting(new)) == (work, jobs, False)
+    assert (new.now, new.orders, is_awaiting(new)) == (work, jobs, False)
     assert (old.has_ended, len(old.graph.nodes)) == (True, 0)
     new.undo()
     assert new.now.sample == "path"
@@ -140,11 +141,11 @@ def test_drawing_anew_after_back_leaves_the_first_drawing_whole():
 def test_leaving_a_lesson_gives_back_the_jobs_and_the_open_cell():
     session = session_from_url({"sample": "karate"})
     session.look(cell=("K", 1, "0", "1"))
-    before = session.now, session.work
+    before = session.now, session.orders
     go_to(session, "blur", 0)
-    assert session.work is not before[1]
+    assert session.orders is not before[1]
     session.leave_lesson()
-    assert (session.now, session.work) == before
+    assert (session.now, session.orders) == before
 
 
 def test_a_link_to_an_unknown_step_says_so():

@@ -14,7 +14,7 @@ from dcnn_viz.ui.widgets.text import fill, say
 
 
 def show_hops(session: Session) -> None:
-    slot = session.work.sweep
+    slot = session.orders.sweep
 
     def start() -> None:
         """With the split that Train would use, so that none of its test examples has a say."""

@@ -26,7 +26,7 @@ def show(scene: Scene) -> Stage:
         show_methods(session)
     with st.container(key="sweep"):
         show_hops(session)
-    if runs := session.work.runs:
+    if runs := session.orders.runs:
         rows: list[list[object]] = [[_shown(value) for value in run.values()] for run in runs]
         say("<b>Your runs,</b> newest first, with their accuracy.{}", table(list(runs[0]), rows))
     return Stage(scene.predictions)

@@ -35,7 +35,7 @@ def gesture_handlers(session: Session) -> dict[str, Callable[..., None]]:
         return editing.remove_edges(graph, editing.edge_rows(graph, source, target))
 
     def replayed() -> None:
-        session.work.replayed = session.work.collected
+        session.orders.replayed = session.orders.collected
 
     return {
         "select": lambda id: session.select(id),

@@ -18,14 +18,14 @@ QUICK_RUN = 0.3  # seconds; a run that ends this soon is shown without a second 
 
 def why_not_train(scene: Scene) -> str | None:
     """What stands in the way, in the data or on this host."""
-    return training_obstacle(scene.task) or scene.session.work.training.obstacle(scene.task)
+    return training_obstacle(scene.task) or scene.session.orders.training.obstacle(scene.task)
 
 
 def start_training(session: Session, stay: bool = False) -> None:
     """It opens the Train tab, unless asked to `stay`."""
     # Examples keep their parts from run to run, so that painting a label reshuffles nothing.
     split = session.run and session.run.carried_split(session.graph, session.settings)
-    job = session.work.training.start(session.graph, session.settings, split)
+    job = session.orders.training.start(session.graph, session.settings, split)
     session.notice = None
     if stay:
         return
@@ -36,27 +36,27 @@ def start_training(session: Session, stay: bool = False) -> None:
 
 def collect_run(session: Session) -> None:
     """A failed job leaves the last run in place."""
-    work = session.work
-    order = work.training.order
-    if order is None or not order.job.done or work.collected == order.token:
+    orders = session.orders
+    order = orders.training.order
+    if order is None or not order.job.done or orders.collected == order.token:
         return
     if order.job.error:
         session.notice = Notice(order.job.error)
-        work.training.cancel()
+        orders.training.cancel()
         return
     run: Run = order.job.outcome()
     session.change(run=run)
-    work.collected = order.token
+    orders.collected = order.token
     order.job.updates.clear()
     right, total = run.score("validation")
     described = {"graph": run.graph.title + ("" if same_content(run.graph, session.now.origin.graph) else " (edited)")}
     described |= {name: getattr(run.settings, name) for name in ("hops", "normalization", "recipe", "seed")}
-    work.runs.appendleft(described | {"validation": right / total if total else None, "test": run.test_accuracy})
+    orders.runs.appendleft(described | {"validation": right / total if total else None, "test": run.test_accuracy})
 
 
 def is_training(session: Session) -> bool:
-    order = session.work.training.order
-    return order is not None and order.token != session.work.collected
+    order = session.orders.training.order
+    return order is not None and order.token != session.orders.collected
 
 
 def stale_notice(scene: Scene, offer_retraining: bool = True) -> None:

@@ -48,7 +48,7 @@ class Replay:
 
 
 def replay_of(session: Session) -> Replay | None:
-    order, run = session.work.training.order, session.run
+    order, run = session.orders.training.order, session.run
     if order and is_training(session):
         updates = list(order.job.updates)
         if not (history := [update for update in updates if isinstance(update, Epoch)]):
@@ -87,14 +87,14 @@ def _curves(replay: Replay) -> tuple[Figure, dict[str, Any]]:
 
 
 def replay_stage(scene: Scene, replay: Replay) -> Stage:
-    session, work = scene.session, scene.session.work
+    session, orders = scene.session, scene.session.orders
     if not replay.plays_on(scene):
-        work.replayed = work.collected
+        orders.replayed = orders.collected
         return Stage(scene.predictions, tags=flip_tags(scene))
     frames, last = replay.frames, replay.history[-1].number
     ticks = [f"epoch {epoch.number}" + (f" of {last}" if replay.run else "") for epoch in replay.history]
     ticks += [f"kept: epoch {epoch.number}" for epoch in frames[len(ticks) :]]
-    is_playing = work.training.order is not None and work.replayed != replay.token
+    is_playing = orders.training.order is not None and orders.replayed != replay.token
     film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
     film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
     return Stage(

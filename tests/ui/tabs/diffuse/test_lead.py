@@ -9,7 +9,7 @@ from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
-from dcnn_viz.ui.state.undo import Origin, Snapshot
+from dcnn_viz.ui.state.snapshot import Origin, Snapshot
 from dcnn_viz.ui.tabs.diffuse import ahead
 from dcnn_viz.ui.tabs.diffuse.lead import gathering, hearing
 
