@@ -7,28 +7,19 @@ import pandas as pd
 
 import dcnn_viz as dv
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.table import Edges, Table
-
-
-def _graph(features: pd.DataFrame, labels: np.ndarray, ends: np.ndarray) -> Graph:
-    frame = features.assign(label=pd.array(labels.astype(str), dtype="str")).rename(index=str)
-    return Graph(
-        nodes=Table(frame=frame, label="label", features=tuple(features)),
-        edges=Edges(frame=pd.DataFrame(index=range(len(ends))), ends=ends, node_count=len(frame)),
-    )
 
 
 def heterophilous(data: Path, name: str) -> Graph:
     """A graph of Platonov and others (2023): chameleon_filtered, minesweeper or tolokers."""
     with np.load(data / f"{name}.npz") as arrays:
-        return _graph(pd.DataFrame(arrays["node_features"]).add_prefix("x"), arrays["node_labels"], arrays["edges"])
+        return dv.from_arrays(arrays["edges"], arrays["node_features"], arrays["node_labels"])
 
 
 def twitch(data: Path) -> Graph:
     """Twitch PTBR: `mature` from `days`, `views` and `partner`."""
     nodes = pd.read_csv(data / "twitch-ptbr/PTBR_target.csv", index_col="new_id").sort_index()
     ends = pd.read_csv(data / "twitch-ptbr/PTBR_edges.csv").to_numpy()
-    return _graph(nodes[["days", "views", "partner"]].astype(float), nodes["mature"].to_numpy(), ends)
+    return dv.from_arrays(ends, nodes[["days", "views", "partner"]].astype(float), nodes["mature"].astype(int))
 
 
 def lastfm(real_files: Path) -> Graph:

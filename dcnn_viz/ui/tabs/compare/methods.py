@@ -1,6 +1,7 @@
 """Does the graph help? The verdict, and the table of methods behind it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -9,11 +10,14 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.figures.comparison import Line, judged_by, lines
 from dcnn_viz.learning.compare.methods import DCNN, METHODS
 from dcnn_viz.learning.compare.tally import Comparison
+from dcnn_viz.saving.sizes import csv_peak_bytes
 from dcnn_viz.saving.tables import baseline_csv
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.compare.status import is_current, show_status
 from dcnn_viz.ui.widgets.controls import button, choose
+from dcnn_viz.ui.widgets.jobs import download
 from dcnn_viz.ui.widgets.text import Html, fill, join, say
+from dcnn_viz.worker.budget import Need
 
 SEEDS = {count: f"{count} seeds" for count in (3, 5, 10)}
 IGNORED = ("threshold",)  # validation chooses one for each method
@@ -43,7 +47,9 @@ def show_methods(session: Session) -> None:
     comparison = _latest(session)
     show_status(session, slot, "compare", comparison is not None, IGNORED)
     if comparison and (order := slot.order):
-        _show_result(comparison, Task(order.graph, order.settings), slot.running)
+        _show_result(comparison, slot.running)
+        if comparison.winner != DCNN and not slot.running:
+            _offer_predictions(session, comparison, Task(order.graph, order.settings))
 
 
 def current_table(session: Session) -> pd.DataFrame | None:
@@ -61,7 +67,7 @@ def _latest(session: Session) -> Comparison | None:
     return order.job.result or next((each for each in order.job.updates[::-1] if isinstance(each, Comparison)), None)
 
 
-def _show_result(comparison: Comparison, task: Task, is_running: bool) -> None:
+def _show_result(comparison: Comparison, is_running: bool) -> None:
     table, (answer, _, reasons) = comparison.table, " ".join(comparison.verdict).partition(":")
     lead = "" if comparison.is_final else "So far: "
     say("{}<b>{}:</b>{}", lead, answer, reasons, style="info")
@@ -74,14 +80,14 @@ def _show_result(comparison: Comparison, task: Task, is_running: bool) -> None:
         join([rows[method] for method in METHODS if method in rows]),
     )
     say("{} {}", measure.meaning, " ".join(comparison.remarks), style="small")
-    if (winner := comparison.winner) != DCNN and not is_running:
-        st.download_button(
-            f"Predictions of {METHODS[winner].name}",
-            lambda: baseline_csv(task, comparison.predictions),
-            f"{winner.replace(' ', '-')}-predictions.csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+
+
+def _offer_predictions(session: Session, comparison: Comparison, task: Task) -> None:
+    name, predictions = METHODS[comparison.winner].name, comparison.predictions
+    need = Need(csv_peak_bytes(len(predictions), 2 * predictions.shape[1]), f"Exporting the predictions of {name}")
+    file_name = f"{comparison.winner.replace(' ', '-')}-predictions.csv"
+    build = partial(baseline_csv, task, predictions)
+    download(session, f"Predictions of {name}", build, file_name, need, icon=":material/download:")
 
 
 def _row(line: Line) -> Html:
