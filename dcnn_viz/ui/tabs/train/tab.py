@@ -8,6 +8,7 @@ from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.edit.flips import flips
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
+from dcnn_viz.ui.tabs.train.new_files import applied_card, apply_button
 from dcnn_viz.ui.tabs.train.options import options
 from dcnn_viz.ui.tabs.train.replay import replay_curves, replay_network, replay_of, replay_stage
 from dcnn_viz.ui.tabs.train.result import confusion, result
@@ -27,6 +28,8 @@ def show(scene: Scene) -> Stage:
         if obstacle:
             where = "" if scene.task.table.classes else " Paint or type labels in the Edit tab, or upload a node table."
             say("{}{}", obstacle, where, style="info")
+        if session.run and not is_training(session):
+            applied_card(session, session.run)
         stale_notice(scene, offer_retraining=False)
         if not is_training(session):
             flips(scene)
@@ -46,18 +49,19 @@ def show(scene: Scene) -> Stage:
 
 
 def _controls(scene: Scene, can_train: bool) -> None:
-    session, training = scene.session, scene.session.work.training
+    session, training = scene.session, scene.session.orders.training
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="train-controls"):
         button(session, "Train", lambda: start_training(session), type="primary", disabled=not can_train, key="train")
         options(scene)
         if training.order and is_training(session):
             job_status(session, training.order.job, training.cancel, "train", text="Training…")
         elif session.run:
+            apply_button(session, session.run)
             button(session, "Forget the run", lambda: _forget(session), type="tertiary", key="forget")
 
 
 def _forget(session: Session) -> None:
-    session.work.training.cancel()
+    session.orders.training.cancel()
     session.change(run=None)
 
 

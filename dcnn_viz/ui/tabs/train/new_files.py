@@ -1,0 +1,148 @@
+"""Apply to new files: the trained run on another graph, or on more rows of its own."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dcnn_viz.core.appending import appended
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.features.structure import STRUCTURAL
+from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.core.wording import counted, quoted
+from dcnn_viz.learning.findings.sentence import together
+from dcnn_viz.learning.findings.summary import applied_sentence
+from dcnn_viz.learning.results.activations import activation_bytes
+from dcnn_viz.learning.results.prediction import Applied, UnrelatedGraph
+from dcnn_viz.learning.results.run import Run
+from dcnn_viz.reading.likeness import choices_like, labelled_like
+from dcnn_viz.reading.sources import Source
+from dcnn_viz.saving.sizes import csv_peak_bytes
+from dcnn_viz.saving.tables import applied_csv
+from dcnn_viz.ui.files.opening import read_aside
+from dcnn_viz.ui.files.uploader import file_drop
+from dcnn_viz.ui.state.session import Session
+from dcnn_viz.ui.tabs.train.launch import start_training
+from dcnn_viz.ui.widgets.controls import button, choose
+from dcnn_viz.ui.widgets.jobs import download, in_turn
+from dcnn_viz.ui.widgets.text import say, table
+from dcnn_viz.worker.budget import Need
+
+PREVIEWED = 5
+WAYS = {False: "Another graph", True: "More of this one"}
+TIED = (
+    "<b>The new files hold another graph.</b> This run uses {}, which tie it to its own. "
+    "Without them it can travel, though it may score lower."
+)
+HELP = {
+    False: "The run predicts the new graph, and the one on the page stays as it is. Columns match by name.",
+    True: "New nodes, edges or graphs join the graph on the page, as an edit that you can undo.",
+}
+
+
+@dataclass
+class NewFiles:
+    are_appended: bool = False
+    drops: int = 0  # each one closes the popover
+    graph: Graph | None = None  # what the run is applied to, until the visitor closes the result
+    before: Graph | None = None  # what that graph grew from, if the files were appended
+    notes: tuple[str, ...] = ()  # on how the files were read
+
+
+def apply_button(session: Session, run: Run) -> None:
+    new = session.passing(NewFiles)
+    popover = st.popover("Apply to new files", on_change="rerun", key=f"apply-{new.drops}")
+    if not popover.open:
+        return
+
+    def read(sources: list[Source]) -> None:
+        new.drops += 1
+        upload = session.now.origin.upload
+        read_aside(session, sources, choices_like(run.graph, upload.sources if upload else ()), _take)
+
+    with popover, st.container(width=340):
+        choose(
+            session,
+            st.segmented_control,
+            "appending",
+            "The files hold",
+            WAYS,
+            new.are_appended,
+            partial(setattr, new, "are_appended"),
+        )
+        say("{}", HELP[new.are_appended], style="small")
+        file_drop(session, "new-files", "New files", read, label_visibility="collapsed")
+
+
+def _take(session: Session, graph: Graph) -> None:
+    new, run, before = session.passing(NewFiles), session.run, None
+    if run is None:
+        return
+    graph, notes = labelled_like(graph, run.graph), graph.notes
+    if new.are_appended:
+        before, graph = session.graph, appended(session.graph, graph)
+        session.cached(_applied, run, graph, before)  # files that the run cannot use change nothing
+        session.edit(graph)
+    new.graph, new.before, new.notes, session.notice = graph, before, notes, None
+
+
+def _applied(run: Run, graph: Graph, before: Graph | None) -> Applied:
+    with in_turn(Need(activation_bytes(run, graph), "Predicting the new data")):
+        applied = run.apply(graph)
+    if before is None:
+        return applied
+    earlier = Task(before, run.task.settings).having(task=run.task.kind).table
+    rows = applied.task.table.rows_in(earlier)
+    return replace(applied, among=(rows < 0) | (earlier.class_codes[rows] != applied.task.table.class_codes))
+
+
+def applied_card(session: Session, run: Run) -> None:
+    """It follows the run, so a retrain or another threshold shows here at once."""
+    new = session.passing(NewFiles)
+    if new.graph is None or (new.before and new.graph is not session.graph):
+        return
+    with st.container(border=True, key="applied"):
+        applied, is_tied = None, False
+        try:
+            with st.container():
+                applied = session.cached(_applied, run, new.graph, new.before)
+            _outcome(applied, new)
+        except UnrelatedGraph:
+            ties = together([STRUCTURAL[name].label.lower() for name in run.task.structure if STRUCTURAL[name].tied])
+            say(TIED, ties)
+            is_tied = True
+        except GraphError as error:
+            say("{}", error, style="error")
+        with st.container(horizontal=True, gap="xsmall"):
+            if applied:
+                _download(session, applied)
+            if is_tied:
+                retrain = partial(_retrain, session, run)
+                button(session, "Retrain so that it can travel", retrain, type="primary", size="small")
+            button(session, "Close", partial(setattr, new, "graph", None), size="small", key="close-applied")
+
+
+def _outcome(applied: Applied, new: NewFiles) -> None:
+    task = applied.task
+    examples = np.flatnonzero(np.broadcast_to(applied.among, len(task.table)))
+    title = "the added rows" if new.before else quoted(task.graph.title)
+    say("<b>Applied to {}: {}.</b> {}", title, counted(len(examples), task.kind), applied_sentence(applied))
+    if len(shown := examples[:PREVIEWED]):
+        first = applied.predictions.iloc[shown]
+        cells = zip(task.example_names[shown], first.predicted, map("{:.1%}".format, first.confidence), strict=True)
+        say("{}", table([task.kind, "predicted", "sure"], list(map(list, cells))))
+    if notes := (*applied.notes, *new.notes):
+        say("{}", " ".join(notes), style="small")
+
+
+def _download(session: Session, applied: Applied) -> None:
+    rows, classes = applied.probabilities.shape
+    need = Need(csv_peak_bytes(rows, classes + 5), "Exporting the new predictions")
+    download(session, "Download", partial(applied_csv, applied), "new-predictions.csv", need, size="small")
+
+
+def _retrain(session: Session, run: Run) -> None:
+    session.set(structure=run.travelling_settings.structure)
+    start_training(session)
