@@ -12,14 +12,21 @@ from typing import Any, NamedTuple
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MEGABYTE
-from dcnn_viz.saving.bundles import refusing_damage
 from dcnn_viz.saving.workspace import MAX_UNPACKED_BYTES
 from dcnn_viz.ui.state.address import Address, query_of_snapshot
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.returning import SESSIONS, open_recent, receive, resume
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.state.snapshot import Snapshot
-from dcnn_viz.ui.state.stored import STORED, Record, StoredPart, parts_of, record_of, restored
+from dcnn_viz.ui.state.stored import (
+    Record,
+    StoredPart,
+    parts_of,
+    record_of,
+    refusing_a_damaged_copy,
+    restored,
+    restoring_bytes,
+)
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
 from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need
@@ -28,7 +35,7 @@ from dcnn_viz.worker.running import Job
 SMALL_BYTES = MEGABYTE
 PIECE_BYTES = 3 * MEGABYTE  # a multiple of three, so that the pieces' base64 joins up
 WORKS_OFFERED = 2  # the one on view, and the one before it, whose last change may not have been stored yet
-PEAK_PER_BYTE, PEAK_PER_PACKED_BYTE = 4, 12
+PEAK_PER_BYTE = 3  # while a part is packed
 
 
 class Fetch(NamedTuple):
@@ -117,7 +124,7 @@ def _pack(part: StoredPart, job: Job[None, bytes]) -> bytes:
 def _take_piece(session: Session, part: str, is_first: bool, text: str) -> None:
     received = session.told(Transfers).received
     if sum(map(len, received.values())) <= MAX_UNPACKED_BYTES:
-        with refusing_damage(STORED, "Open a saved workspace, or start again."):
+        with refusing_a_damaged_copy():
             received[part] = bytearray() if is_first else received[part]
             received[part] += base64.b64decode(text)
 
@@ -126,7 +133,7 @@ def _restore(session: Session, record: Record | None) -> None:
     """None if the browser does not have what was wanted. The pieces of its parts have come before."""
     transfers, address = session.told(Transfers), session.told(Address)
     packed = {id: bytes(transfers.received.pop(id)) for id in list(transfers.received)}
-    need = Need(PEAK_PER_PACKED_BYTE * sum(map(len, packed.values())), "Opening the work kept in this browser")
+    need = Need(restoring_bytes(packed), "Opening this work", "It stays in the list of recent work: try again later.")
     try:
         with in_turn(need):
             receive(session, record and restored(record, packed))

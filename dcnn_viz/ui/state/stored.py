@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypedDict
@@ -13,6 +14,7 @@ from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.samples import SAMPLES, sample
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.bundles import TABLES, refusing_damage
+from dcnn_viz.saving.sizes import opening_bytes
 from dcnn_viz.saving.workspace import Part, Workspace, pack, read_workspace
 from dcnn_viz.ui.files.upload import Upload
 from dcnn_viz.ui.state.snapshot import Origin, Snapshot
@@ -65,9 +67,17 @@ def record_of(work: Snapshot, parts: Mapping[str, StoredPart]) -> Record:
     }
 
 
+def refusing_a_damaged_copy() -> AbstractContextManager[None]:
+    return refusing_damage(STORED, "Open a saved workspace, or start again.")
+
+
+def restoring_bytes(packed: Mapping[str, bytes]) -> int:
+    return sum(len(data) + opening_bytes(Source(STORED, data)) for data in packed.values())
+
+
 def restored(record: Record, packed: Mapping[str, bytes]) -> Snapshot:
     """`packed` holds each part by its id."""
-    with refusing_damage(STORED, "Open a saved workspace, or start again."):
+    with refusing_a_damaged_copy():
         ids = record["parts"]
         sources = {name: Source(STORED, packed[id]) for name, id in ids.items()}
         upload = Upload.from_bytes(sources.pop(UPLOAD).data) if UPLOAD in sources else None

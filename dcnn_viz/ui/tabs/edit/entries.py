@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import TypedDict
 
 import numpy as np
@@ -79,7 +80,8 @@ def _with_row_added(grid: Grid, cells: Cells, graph: Graph) -> Graph:
     """A row that is still being typed changes nothing."""
     if not all(_text(cells.get(key)) for key in grid.keys):
         return graph
-    beside = next((id for id in (grid.beside, *grid.captions.index[:9]) if id in graph.nodes.frame.index), None)
+    # The selected node may have been renamed or deleted in this very table.
+    beside = next((id for id in chain([grid.beside], grid.captions.index) if id in graph.nodes.frame.index), None)
     if grid.kind == "edge":
         graph = editing.add_edge(graph, _node_meant(grid, cells[SOURCE]), _node_meant(grid, cells[TARGET]), beside)
     else:

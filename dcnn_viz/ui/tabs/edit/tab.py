@@ -53,7 +53,7 @@ def show(scene: Scene) -> Stage:
     session, graph = scene.session, scene.session.graph
     kinds = {"edge": "Edges", "node": "Nodes"} | ({} if graph.members is None else {"graph": "Graphs"})
     opened = session.passing(OpenTable)
-    kind = opened.kind
+    kind = opened.kind if opened.kind in kinds else "edge"
     with st.container():
         stale_notice(scene)
         flips(scene)
@@ -77,16 +77,16 @@ def _editing(session: Session, change: Callable[[Graph, Any], Graph]) -> Callabl
 def _about(scene: Scene, grid: Grid) -> tuple[object, ...]:
     """What decides the rows and columns of a table that lists only some."""
     if not grid.remark or scene.is_empty:
-        return (grid.kind,)
-    return grid.kind, scene.feature, scene.session.graph.nodes.identities[scene.node_row]
+        return ()
+    return scene.feature, scene.session.graph.nodes.identities[scene.node_row]
 
 
 def _draft(scene: Scene, kind: str) -> Draft:
     """The editor stays, with its focus and scroll, until something other than itself changes what it lists."""
     session, opened = scene.session, scene.session.passing(OpenTable)
     draft = opened.draft
-    is_current = draft and draft.result is session.graph and draft.about == (kind, *_about(scene, draft.grid)[1:])
-    if not (draft and is_current and is_shown(session, EDITOR)):
+    is_current = draft and draft.result is session.graph and draft.grid.kind == kind and is_shown(session, EDITOR)
+    if not (draft and is_current and draft.about == _about(scene, draft.grid)):
         grid = grid_of(scene, kind)
         renew(session, EDITOR)
         draft = opened.draft = Draft(grid, _about(scene, grid), scene.picture.pinned(), UNTOUCHED, session.graph)
@@ -100,8 +100,8 @@ def _take(session: Session, draft: Draft, changes: Changes) -> None:
     # After a refusal, or a weight that went to a mirrored row too, a fresh editor shows what the graph has.
     rows = changes["edited_rows"].values()
     is_mirrored = np.any(edited.edges.mirrored) and repeats_remark(edited) and any(WEIGHT in cells for cells in rows)
-    is_true = not (refusals or is_mirrored)
-    session.passing(OpenTable).draft = draft._replace(changes=changes, result=session.graph) if is_true else None
+    is_faithful = not (refusals or is_mirrored)
+    session.passing(OpenTable).draft = draft._replace(changes=changes, result=session.graph) if is_faithful else None
     if refusals:
         reasons = " ".join(list(dict.fromkeys(refusals))[:REASONS_GIVEN])
         session.notice = Notice(f"Left out {counted(len(refusals), 'row')}. {reasons}")
