@@ -42,15 +42,21 @@ def _encoded_like(table: Table, trained: Table) -> Features:
             f"The data lacks {what} that the run trained on: {listed(missing)}. Add what is missing, or retrain."
         )
     frame, texts = table.frame[table.frame.columns.intersection(trained.features)], _text_columns(trained)
-    numbers = frame.drop(columns=texts, errors="ignore")
-    for name in numbers.select_dtypes(exclude=["number", "bool"]):
-        if numbers[name].notna().any():
+    decimals = _as_numbers(frame.drop(columns=texts, errors="ignore").select_dtypes(exclude="integer"))
+    for name in decimals.columns[~np.isfinite(decimals.to_numpy()).all(axis=0)]:
+        decimals[name] = decimals[name].where(
+            np.isfinite(decimals[name]), typical(trained.column(name).to_numpy(float))
+        )
+    mended = pd.DataFrame({name: _as_text(table.column(name)) for name in texts}, frame.index)
+    frame = pd.concat([frame.drop(columns=[*decimals, *texts], errors="ignore"), decimals, mended], axis=1)
+    return encode(frame, trained.features, table.sparse)
+
+
+def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    for name, cells in frame.select_dtypes(exclude="number").items():
+        if (pd.to_numeric(cells, errors="coerce").isna() & cells.notna()).any():
             raise GraphError(f"{quoted(name)} held numbers in training, but holds text here. Mend the column.")
-    gaps = numbers.select_dtypes(exclude=["integer", "bool"]).astype(float)
-    mended = {name: _as_text(table.column(name)) for name in texts}
-    for name in gaps.columns[~np.isfinite(gaps.to_numpy()).all(axis=0)]:
-        mended[name] = gaps[name].where(np.isfinite(gaps[name]), typical(trained.column(name).to_numpy(float)))
-    return encode(frame.assign(**mended), trained.features, table.sparse)
+    return frame.astype(float)
 
 
 def _text_columns(table: Table) -> list[str]:

@@ -20,7 +20,8 @@ from dcnn_viz.learning.model.numpy_network import Weights
 def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
     """The network as a function of its weights, so that one traced training step serves graphs of every size."""
     Z = tf.tanh(Wc * PX)
-    return tf.einsum("nhf,hfc->nc", Z, Wd) + bias
+    # Σ_hf Z[n, h, f] · Wd[h, f, c]. tf.einsum would say it shorter, but keeps megabytes for each shape that it meets.
+    return tf.reshape(Z, [-1, tf.size(Wc)]) @ tf.reshape(Wd, [tf.size(Wc), -1]) + bias
 
 
 def penalty(Wd: tf.Tensor, decay: tf.Tensor, tie: tf.Tensor) -> tf.Tensor:

@@ -21,7 +21,7 @@ def rows_of_nodes(graph: Graph, earlier: Graph) -> np.ndarray | None:
         return rows
     rows = _rows_by_id(graph.nodes, earlier.nodes)
     is_much_shared = (rows >= 0).sum() >= ENOUGH * min(len(graph.nodes), len(earlier.nodes))
-    return rows if is_much_shared and _edges_agree(graph, earlier, rows) else None
+    return rows if not len(earlier.edges) or (is_much_shared and _edges_agree(graph, earlier, rows)) else None
 
 
 def rows_of_examples(task: Task, earlier: Task) -> np.ndarray:

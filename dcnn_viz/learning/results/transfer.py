@@ -42,9 +42,9 @@ def remarks(inputs: Inputs) -> tuple[str, ...]:
 
 def _spread(values: np.ndarray, graph: Graph, node_rows: np.ndarray) -> np.ndarray:
     """Each node keeps its values, and a new one takes the weighted mean of its neighbours that have some."""
-    reached, A = node_rows >= 0, links(graph.edges)
-    spread = values[node_rows] * reached[:, None]
+    spread, reached, A = values[node_rows], node_rows >= 0, links(graph.edges)
     frontier = np.flatnonzero(~reached)
+    spread[frontier] = 0
     while len(frontier := frontier[A[frontier] @ reached > 0]):
         around = A[frontier]
         spread[frontier] = around @ spread / (around @ reached)[:, None]

@@ -13,7 +13,7 @@ WALK = ["random-walk"]
 
 
 def test_auto_chooses_the_hops_that_the_sweep_recommends():
-    graph, settings = planted(signal=0.7), {"seed": 2, "epochs": 10}
+    graph, settings = planted(signal=0.7), {"seed": 2, "epochs": 10, "structure": ()}
     sweep = finish(sweeping(graph, Settings(**settings), normalizations=[*WALK, "symmetric"]))
     assert sweep.best_hops > 0
     best = sweep.table.set_index(["normalization", "hops"])["mean"]
