@@ -1,12 +1,13 @@
 """Opening a visitor's files: a workspace, a new graph, or the graph on the page read again."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.reading.dropping import after_drop, replacing, surely_has_edges
-from dcnn_viz.reading.importer import Parsed, parse
+from dcnn_viz.reading.importer import Imported, Parsed, parse
 from dcnn_viz.reading.sources import Source, with_choices
 from dcnn_viz.saving.graph_tables import exported_settings, graph_files
 from dcnn_viz.saving.sizes import opening_bytes, tables_bytes
@@ -48,11 +49,15 @@ def read(session: Session, sources: Sequence[Source], take: Take, kept: Parsed |
 def read_aside(
     session: Session, sources: Sequence[Source], choices: Mapping[str, Any], then: Callable[[Session, Graph], None]
 ) -> None:
-    """Read files for another use than opening them."""
+    """Read files for another use than opening them. The graph's notes leave out the questions."""
+
+    def take(session: Session, imported: Imported) -> None:
+        then(session, replace(imported.graph, notes=imported.notes))
+
     if saved := next(filter(is_workspace, sources), None):
         _open_workspace(session, saved, lambda session, workspace: then(session, workspace.graph))
     else:
-        read(session, with_choices(sources, 0, choices), lambda session, imported: then(session, imported.graph))
+        read(session, with_choices(sources, 0, choices), take)
 
 
 def look_at_files(session: Session, upload: Upload) -> None:
