@@ -21,7 +21,7 @@ def measure() -> list[Row]:
         ("user_" + pd.DataFrame(ends, columns=["source", "target"]).astype("str")).to_csv(path, index=False)
         ours = best_of(lambda: dv.read_graph(path).adjacency)
         peer = best_of(lambda: igraph.Graph.DataFrame(pd.read_csv(path), directed=False, use_vids=False))
-    return [Row(f"Read a CSV of {EDGES:,} edges with text ids", ours, "pandas + igraph", peer, "3x faster")]
+    return [Row(f"Read a CSV of {EDGES:,} edges with text ids", ours, "pandas + igraph", peer, "4x faster")]
 
 
 if __name__ == "__main__":

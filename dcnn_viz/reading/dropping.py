@@ -27,7 +27,9 @@ _OF_THE_BYTES = ("encoding", "decimal", "header", "node_header", "counts_row", "
 def after_drop(held: Parsed | None, dropped: Sequence[Source], progress: Progress | None = None) -> Parsed:
     """The held files that still belong with the dropped ones, and then those, with the choices that they inherit."""
     namesakes = {file_name(source): source for source in (held.sources if held else ())}
-    encodings = [namesakes.get(file_name(source), source).choices.encoding for source in dropped]
+    encodings = [
+        source.choices.encoding or namesakes.get(file_name(source), source).choices.encoding for source in dropped
+    ]
     new = parse(
         [source.choosing(encoding=each) for source, each in zip(dropped, encodings, strict=True)], held, progress
     )
@@ -79,7 +81,9 @@ def _kept(held: Parsed, new: Parsed) -> set[int]:
         origin = sheet_of(edges).origin
         tables = [table for table in tables if table.origin != origin]
         is_namesake = file_name(held.sources[origin]) in names
-        may_be_nodes = evidence < LIKELY and not is_namesake and all(_fit(part, edges) > 0 for part in parts)
+        is_known = any(file_name(held.sources[table.origin]) in names for table in tables) and not is_namesake
+        fits = is_known or (not is_namesake and all(_fit(part, edges) > 0 for part in parts))
+        may_be_nodes = evidence < LIKELY and fits
         if not tables and edge_evidence(edges) <= min(0, evidence - 1) and _fit(edges, best) > 0.5:
             return {origin}  # it was a node table all along
         # A node table is joined even if it does not fit, so that the visitor learns why.

@@ -96,3 +96,7 @@ TU_FILES = {
     "T//T_node_attributes.txt": "0.5, 1\n1.5, 2\n2.5, 3\n3.5, 4\n4.5, 9\n",
     "T//T_edge_labels.txt": "0\n0\n1\n1\n0\n0\n",
 }
+
+BONDS = "graph_id,source,target\ng1,0,1\ng2,0,1\ng2,1,2\n"
+ATOMS = "graph_id,id,type\ng1,0,C\ng1,1,O\ng2,0,C\ng2,1,C\ng2,2,O\n"
+MOLECULES = "graph_id,class\ng2,safe\ng1,toxic\n"

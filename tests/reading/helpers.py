@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -67,3 +68,23 @@ def workbook(**sheets: list[list]) -> bytes:
             sheet.append(row)
     book.save(buffer)
     return buffer.getvalue()
+
+
+def answered(question: Question, answer: int, *contents, **choices) -> Graph:
+    return read(*contents, **choices | question.answers[answer].choices)
+
+
+def ring(ids, header="source,target") -> str:
+    ids = list(ids)
+    return "\n".join([header, *(f"{u},{v}" for u, v in zip(ids, ids[1:] + ids[:1], strict=True))]).lstrip() + "\n"
+
+
+def node_table(**columns) -> str:
+    """Rows for the nodes n0, n1 and so on."""
+    return pd.DataFrame(columns).rename(index="n{}".format).to_csv(index_label="id")
+
+
+def with_nodes(choices=None, **columns):
+    """A ring with a node table."""
+    count = len(next(iter(columns.values())))
+    return imported(ring(f"n{at}" for at in range(count)), node_table(**columns), **choices or {})

@@ -3,14 +3,22 @@
 import gzip
 import random
 
-import pandas as pd
 import pytest
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.limits import MAX_BYTES, MAX_CLASSES, MAX_COLUMNS, MAX_EDGES, MAX_NODES
-from dcnn_viz.reading.files.archives import unzip
-from tests.reading import test_collections as collection
-from tests.reading.examples import EDGES_CSV, GML, GRAPHML, NODES_CSV, TU_FILES, WITH_CLASSES, WITHOUT_CLASSES, parquet
+from dcnn_viz.core.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EDGES, MAX_NODES
+from tests.reading.examples import (
+    ATOMS,
+    BONDS,
+    EDGES_CSV,
+    GML,
+    GRAPHML,
+    MOLECULES,
+    NODES_CSV,
+    TU_FILES,
+    WITH_CLASSES,
+    WITHOUT_CLASSES,
+)
 from tests.reading.helpers import read, source, zipped
 
 MATRIX_MARKET = "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 0.5\n2 3 1\n"
@@ -65,28 +73,11 @@ def test_too_many_edges_or_classes():
         read(EDGES_CSV, "id,class\na,x\nb,x\nc,x\n" + "".join(f"n{at},c{at}\n" for at in range(MAX_CLASSES)))
 
 
-def test_small_files_that_unpack_past_the_limit():
-    huge = bytes(MAX_BYTES + 1)
-    repeated = pd.DataFrame({"source": pd.Categorical(["x" * 2**20] * 200), "target": "y"})
-    for content in (gzip.compress(huge, 1), parquet(repeated)):
-        with pytest.raises(GraphError, match="once unpacked"):
-            read(content)
-    with pytest.raises(GraphError, match="once unpacked"):
-        unzip(source("a.zip", zipped({"a.csv": huge})))
-
-
-def test_a_workbook_with_one_far_cell():
-    files = unzip(source("g.xlsx", WITHOUT_CLASSES["unsplit.xlsx"]))
-    files["xl/worksheets/sheet2.xml"] = files["xl/worksheets/sheet2.xml"].replace(b'r="A3"', b'r="ZZ1000000"')
-    with pytest.raises(GraphError, match="cells, and the limit"):
-        read(zipped(files))
-
-
 PIECES = [bytes([byte]) for byte in b",;\t \n\"'#%-.0129e[]{}<>/*:\0\xff"] + [b"NA", b"1e999", b"id", b"null", b""]
 TARGETS = {name: [content] for name, content in (WITH_CLASSES | WITHOUT_CLASSES).items()} | {
     "pair.csv": [EDGES_CSV, NODES_CSV],
     "features.csv": ["0 1\n1 2\n", 'age;x;split;label\n1,5;"[1, 2]";train;0\n2;"[3, 4]";test;1\n3;"[5, 6]";val;1\n'],
-    "collection.csv": [collection.EDGES, collection.NODES, collection.GRAPHS],
+    "collection.csv": [BONDS, ATOMS, MOLECULES],
     "g.mtx": [MATRIX_MARKET],
     "g.sif": ["a pp b c\nb pd c\nd\n"],
     "out.g": ["% bip positive\n1 1 2\n1 2 1\n"],

@@ -23,6 +23,10 @@ def untold(share: float) -> None:
     """The progress of a parse that nobody watches."""
 
 
+class NotText(GraphError):
+    """No encoding that was tried fits a file, so the user may name another."""
+
+
 class File(NamedTuple):
     name: str
     data: bytes
@@ -43,7 +47,7 @@ def decode(file: File) -> Text:
     ).best()
     if match is None:
         expected = file.encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise GraphError(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
+        raise NotText(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
     text = str(match).lstrip("\ufeff")
     start = text[:4000]
     if len(_CONTROL_CHARACTER.findall(start)) > max(1, len(start) // 50):

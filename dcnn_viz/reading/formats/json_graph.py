@@ -24,7 +24,8 @@ from dcnn_viz.reading.tables.columns import (
     numbered,
     shared_count,
 )
-from dcnn_viz.reading.tables.listing import DIRECTION, ID, SOURCE, TARGET, Listing, X, Y, named_by
+from dcnn_viz.reading.tables.header import names_a_table
+from dcnn_viz.reading.tables.listing import DIRECTION, ID, SOURCE, TARGET, WEIGHT, Listing, X, Y, named_by
 from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
 from dcnn_viz.reading.tables.vocabulary import named_ends, words
 
@@ -57,7 +58,7 @@ def read_json(file: Text) -> Listing | Sheet:
         return _rows(document)
     if any(isinstance(document.get(key), Sheet) for key in (*_NODE_LISTS, *_LINK_LISTS)):
         return _node_link(name, document, is_jgf)
-    return _by_id(name, document)
+    return _by_key(name, document)
 
 
 def _no_graph(name: str) -> GraphError:
@@ -142,29 +143,38 @@ def _rows(sheet: Sheet) -> Listing | Sheet:
     return replace(sheet, header=False) if "column 1" in sheet.columns else sheet
 
 
-def _by_id(name: str, document: Document) -> Listing | Sheet:
-    """An object with a class, a list or some attributes for each id. A list may be of neighbours or of features."""
-    ids, values = text_cells(list(document)), list(document.values())
-    kinds, title = set(map(type, values)) - {type(None)}, file_stem(name)
+def _by_key(name: str, document: Document) -> Listing | Sheet:
+    """An object with the cells of each column, or with a class, a list or some attributes for each id."""
+    kinds = set(map(type, document.values())) - {type(None)}
+    if kinds == {dict}:
+        return _rows(_table(name, _nested_rows({key: value or {} for key, value in document.items()})))
+    ids, title = text_cells(list(document)), file_stem(name)
     if {"class", "classes", "label", "labels", "target"} & set(words(title)):
         title = "class"
     if kinds == {tuple}:
-        column = pc.split_pattern(text_cells([value and value[0] for value in values]), _BETWEEN_ITEMS)
-        return Sheet.of(name, dict(zip(unique_names([ID, title]), (ids, column), strict=True)), "entry")
-    if kinds == {dict} and all(isinstance(link, dict) for links in values for link in (links or {}).values()):
-        ends = (
-            ({SOURCE: key, TARGET: other}, link) for key in document for other, link in (document[key] or {}).items()
-        )
-        return _rows(_table(name, (link | pair for pair, link in ends)))  # NetworkX's to_dict_of_dicts
-    if kinds == {dict} and len({tuple(value or ()) for value in values}) <= len(values) / 2:
-        return replace(_table(name, ({ID: key} | _flat(value or {}) for key, value in document.items())), kind="nodes")
-    if kinds and kinds <= {str, bool}:
-        column = text_cells(values)
-        if not is_unique(column) or holds_numbers(ids) or len(ids) > 20:
-            title = title if is_unique(column) or holds_fractions(column) else "class"
-            sheet = Sheet.of(name, dict(zip(unique_names([ID, title]), (ids, column), strict=True)), "entry")
-            return replace(sheet, kind="nodes")
-    raise _no_graph(name)
+        lists = pc.split_pattern(text_cells([value and value[0] for value in document.values()]), _BETWEEN_ITEMS)
+        if names_a_table(list(document)) and len(pc.list_value_length(lists).unique()) == 1 and not lists.null_count:
+            return Sheet.of(
+                name, dict(zip(unique_names(ids.to_pylist()), (each.values for each in lists), strict=True))
+            )
+        return _keyed(Sheet.of(name, {title: lists}, "entry"), {ID: ids})
+    column = text_cells(list(document.values()))
+    if not kinds or not kinds <= {str, bool} or (is_unique(column) and not holds_numbers(ids) and len(ids) <= 20):
+        raise _no_graph(name)
+    title = title if is_unique(column, 0.5 if len(ids) > 20 else 1) or holds_fractions(column) else "class"
+    return replace(_keyed(Sheet.of(name, {title: column}, "entry"), {ID: ids}), kind="nodes")
+
+
+def _nested_rows(document: dict[str, dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Objects in an object: each node's neighbours, each column's cells as pandas writes them, or each node's cells."""
+    inner = dict.fromkeys(chain.from_iterable(document.values()))
+    if len(inner.keys() & document.keys()) >= len(inner) / 2:
+        links = ((key, *link) for key in document for link in document[key].items())
+        return ((link if isinstance(link, dict) else {WEIGHT: link}) | {SOURCE: u, TARGET: v} for u, v, link in links)
+    if len(document) < len(inner) and all(len(cells) == len(inner) for cells in document.values()):
+        index = "index" if names_a_table(list(document)) else ID
+        return ({index: row} | {column: document[column][row] for column in document} for row in inner)
+    return ({ID: key} | cells for key, cells in document.items())
 
 
 def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:

@@ -41,17 +41,18 @@ def read_sif(file: Text) -> Listing:
     return with_lone_nodes(edges.sheet())
 
 
-def is_number_lists(start: str) -> bool:
-    """Whether lines of whole numbers each begin with another one, and differ in length or have a colon after it."""
-    lines = [line for _, line in _lines(Text("", start))][:-1]
-    if not lines or not all(re.fullmatch(r"\d+:?([ ,]+\d+)*|\d+:?(\t\d+)*", line) for line in lines):
+def is_lists(start: str) -> bool:
+    """Whether each line begins with another id: whole numbers on lines of many lengths, or ids with a colon."""
+    lines = [line for _, line in _lines(Text("", start))][: -1 if len(start) > 10_000 else None]
+    rows = [re.split(r":?[\s,]+|:$", line) for line in lines]
+    if len(rows) < 2 or len({row[0] for row in rows}) < len(rows):
         return False
-    rows = [re.findall(r"\d+", line) for line in lines]
-    is_uneven = len(set(map(len, rows))) > 3 or all(":" in line for line in lines)
-    return is_uneven and len({row[0] for row in rows}) == len(rows)
+    if all(re.match(r"[^\s,:]+:(\s|$)", line) for line in lines):
+        return not {row[0] for row in rows}.isdisjoint(cell for row in rows for cell in row[1:])
+    return len(set(map(len, rows))) > 3 and all(re.fullmatch(r"\d+([ ,]+\d+)*|\d+(\t\d+)*", line) for line in lines)
 
 
-def read_number_lists(file: Text) -> Sheet:
+def read_lists(file: Text) -> Sheet:
     """An id and a list on each line: a node's neighbours, or the numbers of its features."""
     check_limit(sum(map(file.text.count, " ,\t")), MAX_CELLS, "cells", file.name)
     lines = pc.split_pattern(text_array([file.text]), "\n").flatten()
@@ -63,7 +64,7 @@ def read_number_lists(file: Text) -> Sheet:
 
 
 def read_adjacency_list(file: Text) -> Listing:
-    sheet = read_number_lists(file)
+    sheet = read_lists(file)
     return neighbours_listing(sheet, *sheet.columns.values())
 
 

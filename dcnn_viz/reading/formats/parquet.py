@@ -14,6 +14,10 @@ from dcnn_viz.reading.tables.columns import NO_TEXT, text_array
 from dcnn_viz.reading.tables.sheet import Sheet, unique_names
 
 
+def is_parquet(file: File) -> bool:
+    return file.data.startswith(b"PAR1") and b"\0" in file.data
+
+
 def read_parquet(file: File) -> Sheet:
     from pyarrow import parquet
 

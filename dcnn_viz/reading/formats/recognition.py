@@ -14,7 +14,7 @@ from dcnn_viz.reading.formats.gml import read_gml
 from dcnn_viz.reading.formats.json_graph import read_json
 from dcnn_viz.reading.formats.matrix_market import read_matrix_market
 from dcnn_viz.reading.formats.pajek import read_pajek
-from dcnn_viz.reading.formats.parquet import read_parquet
+from dcnn_viz.reading.formats.parquet import is_parquet, read_parquet
 from dcnn_viz.reading.formats.xml_graph import read_xml
 from dcnn_viz.reading.tables.delimited import Delimited
 from dcnn_viz.reading.tables.parts import Content, Found
@@ -58,7 +58,7 @@ def read_formats(files: Sequence[File], progress: Progress) -> list[Found]:
 
 def _read(file: File, progress: Progress) -> Found:
     refused.check_bytes(file)
-    if file.data.startswith(b"PAR1") and b"\0" in file.data:
+    if is_parquet(file):
         return Found(file, [read_parquet(file)])
     if file.data.startswith(b"\x93NUMPY"):
         return Found(file, [read_npy(file)])
@@ -78,5 +78,5 @@ def _read(file: File, progress: Progress) -> Found:
 def text_reader(name: str, start: str) -> Reader | None:
     """None for a plain table."""
     by_start = (reader for pattern, reader in _BY_START.items() if re.search(pattern, start))
-    plain_reader = line_lists.read_number_lists if line_lists.is_number_lists(start) else None
+    plain_reader = line_lists.read_lists if line_lists.is_lists(start) else None
     return next(by_start, _BY_ENDING.get(name.rpartition(".")[2].lower(), plain_reader))

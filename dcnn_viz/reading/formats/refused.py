@@ -29,7 +29,7 @@ _BY_TEXT = {
 _SERVER_ERROR = re.compile(
     r"(?i)\bnot ?found\b|\b(access|permission) ?denied|bad (gateway|request)|service (temporarily )?unavailable|"
     r"too many requests|server error|rate limit|gateway time|moved permanently|no such (file|key)|"
-    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error|http\S*)[: ]|\b40[13]\W+(forbidden|unauthorized)"
+    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|http/\d)|\b40[13]\W+(forbidden|unauthorized)"
 )
 
 
@@ -58,8 +58,10 @@ def check_text(name: str, start: str) -> None:
         kinds.append("a multiline adjacency list")
     if kinds:
         raise GraphError(f"{name} is {kinds[0]}, which cannot be read. {_EXPORT}")
-    is_message = len(start) < 1000 and (start.strip().count("\n") < (1 if "," in start else 4) or start[0] == "{")
-    if is_message and _SERVER_ERROR.search(start) and not re.search(r'"(nodes|edges|links|source)"', start):
+    # A table would have a separator on its first line, and a graph in JSON its nodes or its links.
+    first, is_json = start.strip().partition("\n")[0], start.lstrip().startswith("{")
+    may_be_graph = re.search(r'"(nodes|edges|links|source)"', start) if is_json else re.search("[,;\t]", first)
+    if len(start) < 1000 and not may_be_graph and _SERVER_ERROR.search(start if is_json else first):
         raise GraphError(f"{name} holds an error message ({quoted(start)}), and no graph. Download it again.")
 
 

@@ -3,6 +3,7 @@
 import re
 from itertools import combinations
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -77,7 +78,7 @@ def plan_edges(part: Part, findings: Findings) -> tuple[TablePlan, tuple[str, ..
         switches = {keyword: is_on for keyword, is_on in taken.items() if is_on is not None}
     check_limit(len(sheet), MAX_EDGES, "edges", sheet.name)
     if kinds:
-        ids = prefixed(text_array(kinds * len(sheet)), ids.dictionary_decode()).dictionary_encode()
+        ids = prefixed(text_array(kinds).take(np.arange(len(ids)) % 2), ids.dictionary_decode()).dictionary_encode()
         findings.notes.append(f"The two ends are numbered separately, so the ids begin with {listed(kinds)}.")
     edges = TablePlan("edges", sheet, ids, {source: "source", target: "target"}, isinstance(part, Listing), switches)
     if gaps and not (edges.ends >= 0).all(axis=1).any():

@@ -1,5 +1,6 @@
 """Which column of a node table holds the ids that the edges use."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from dcnn_viz.reading.tables.columns import (
 )
 from dcnn_viz.reading.tables.header import names_a_table, rehead
 from dcnn_viz.reading.tables.listing import ID, Part
-from dcnn_viz.reading.tables.sheet import Sheet, find_column
+from dcnn_viz.reading.tables.sheet import Sheet, find_column, unique_names
 from dcnn_viz.reading.tables.vocabulary import (
     ENTITIES,
     GRAPH_IDS,
@@ -171,8 +172,9 @@ def _needs_positions(sheet: Sheet, best: str | None, matched: int, mentioned: Me
 def _mismatch(sheet: Sheet, column: str, mentioned: Mentioned) -> str:
     ids, found = mentioned.ids, listed(first_cells(sheet.columns[column], 2)) or "none"
     unmatched = ids.filter(~is_among(ids, sheet.text(column)))
+    count = _matched(sheet, column, mentioned)
     return (
-        f"Only {_matched(sheet, column, mentioned):,} of the {len(ids):,} ids in the edges are in column "
+        f"{f'Only {count:,}' if count else 'None'} of the {len(ids):,} ids in the edges are in column "
         f"{quoted(column)} of {sheet.name}: the edges have {listed(first_cells(unmatched, 2))} and it has {found}."
     )
 
@@ -202,6 +204,22 @@ def _ids_by_position(sheet: Sheet, mentioned: Mentioned) -> pa.Array | None:
             return numbered(first, len(sheet))
     is_ordered = mentioned.anonymous or sheet.choices.node_id is False
     return ids if is_ordered and len(sheet) == len(ids) else None
+
+
+def stacked(tables: list[TablePlan]) -> list[TablePlan]:
+    """Tables that are about different nodes, such as people and films, are one table."""
+    ids = [table.ids.unique() for table in tables]
+    if len(tables) < 2 or not is_unique(pa.concat_arrays(ids)):
+        return tables
+    sheets, all_ids = [table.free for table in tables], pa.concat_arrays([table.ids for table in tables])
+    key, columns = unique_names([*(name for sheet in sheets for name in sheet.names), ID])[-1], {}
+    for name in dict.fromkeys(name for sheet in sheets for name in sheet.names):
+        parts = (each.text(name) if name in each.columns else pa.nulls(len(each), pa.string()) for each in sheets)
+        columns[name] = pa.concat_arrays(list(parts))
+    sheet = sheets[0].derived({key: all_ids} | columns, np.concatenate([each.lines for each in sheets]))
+    notes = tuple(note for each in sheets for note in each.notes)
+    sheet = replace(sheet, name=" + ".join(each.name for each in sheets), notes=notes)
+    return [TablePlan("nodes", sheet, all_ids, {key: "id"})]
 
 
 def check_one_row_each(table: TablePlan) -> None:

@@ -21,7 +21,17 @@ from dcnn_viz.reading.tables.columns import (
 )
 from dcnn_viz.reading.tables.listing import Listing, Part, sheet_of
 from dcnn_viz.reading.tables.sheet import Sheet
-from dcnn_viz.reading.tables.vocabulary import CLASSES, GRAPH_IDS, SOURCES, id_rank, named_ends, plain, words
+from dcnn_viz.reading.tables.vocabulary import (
+    CLASSES,
+    GRAPH_IDS,
+    SOURCES,
+    THINGS,
+    class_rank,
+    id_rank,
+    named_ends,
+    plain,
+    words,
+)
 
 # Scores of edge_evidence.
 CERTAIN, LIKELY, CLEARLY_NOT = 9, 3, -3
@@ -46,7 +56,11 @@ def edge_evidence(part: Part) -> int:
     named, matrix = named_ends(part.names), find_matrix(part)
     if matrix is not None and matrix.square:
         return CERTAIN
-    if named is not None and named.sure:
+    if (
+        named is not None
+        and named.sure
+        and not (id_rank(part.names[0]) is not None and holds_fractions(part.columns[named.source]))
+    ):
         # A node table may have columns "from" and "to" as well, after its ids.
         first = part.names[0]
         return CERTAIN - (first not in named and id_rank(first) is not None)
@@ -69,6 +83,8 @@ def _evidence_in_cells(sheet: Sheet) -> int:
         return LIKELY if shared else 1
     if _has_id_column(sheet):
         both_ids = all(id_rank(name) is not None for name in ends)
+        if both_ids and THINGS.intersection(words(ends[1])) and class_rank(ends[1], CLASSES) is None:
+            return 1  # each user with one film
         return 1 if shared > 0.15 and (both_ids or not holds_numbers(source)) else CLEARLY_NOT - 1
     is_wide = len(sheet.columns) > (5 if distinct_count(source) <= 2 else 20)
     if is_wide or holds_fractions(source) or holds_fractions(target):
@@ -161,8 +177,10 @@ def _edge_table(rivals: list[tuple[int, Part]], scored: list[tuple[int, Part]], 
     choices = sheet.choices
     is_wanted = choices.source or choices.target or choices.matrix or choices.adjacency_list
     # One column that is neither ids nor repeating classes is most likely edges whose separator is missing.
-    odd = all(id_rank(name) is None and is_unique(column, 0.6) for name, column in list(sheet.columns.items())[:1])
-    is_unsplit = len(scored) == 1 and len(sheet.columns) < 2 and odd
+    is_unsplit = len(scored) == 1 and len(sheet.columns) < 2
+    is_unsplit = is_unsplit and all(
+        id_rank(name) is None and is_unique(sheet.columns[name], 0.6) for name in sheet.names
+    )
     if choices.adjacency_list is False and any(map(is_list, list(sheet.columns.values())[1:2])):
         return None
     return edges if best > CLEARLY_NOT or is_wanted or is_unsplit else None

@@ -9,11 +9,11 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import counted, listed
 from dcnn_viz.reading.guess.collection import plan_graphs
 from dcnn_viz.reading.guess.columns.roles import assign_edge_roles, assign_graph_roles, assign_node_roles
-from dcnn_viz.reading.guess.columns.weights import is_mirrored
+from dcnn_viz.reading.guess.columns.weights import weigh_repeats
 from dcnn_viz.reading.guess.direction import guess_direction
 from dcnn_viz.reading.guess.ends import plan_edges
 from dcnn_viz.reading.guess.ids import note_look_alikes
-from dcnn_viz.reading.guess.keys import Mentioned, check_one_row_each, plan_nodes
+from dcnn_viz.reading.guess.keys import Mentioned, check_one_row_each, plan_nodes, stacked
 from dcnn_viz.reading.guess.kinds import arrange
 from dcnn_viz.reading.guess.layouts import as_edges, without_surplus
 from dcnn_viz.reading.plan import Findings, Plan, TablePlan
@@ -53,7 +53,7 @@ def guess(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Plan:
         check_one_row_each(table)
     assign_node_roles(nodes, edges.sheet, graphs is not None, findings)
     assign_edge_roles(edges, findings)
-    mirrored = is_mirrored(edges, directed, findings)
+    mirrored = weigh_repeats(edges, directed, findings)
     title = (listing and listing.title) or file_stem(edges.sheet.name)
     plan = Plan(title, edges, nodes, graphs, directed, two_way, mirrored, findings)
     findings.notes[:0] = [note for table in plan.tables for note in table.sheet.notes]
@@ -84,7 +84,7 @@ def _joined(sheets: Sequence[Sheet], mentioned: Mentioned, unused: list[str]) ->
             if not sheet.optional or sheet.choices.node_id is not None:
                 raise
             unused.append(sheet.name)
-    return tables
+    return stacked(tables)
 
 
 def _read_export_marks(table: TablePlan, findings: Findings) -> None:

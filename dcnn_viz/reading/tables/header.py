@@ -62,7 +62,8 @@ def table_start(rows: list[list[str]], lines: list[int]) -> int:
 
 def _is_longer_row(row: list[str], rows: list[list[str]]) -> bool:
     """Whether a row with extra cells is data, as its numbers or its ids show, and not a sentence."""
-    return all(map(is_number, row)) or any(row[0] in other for other in rows if other is not row)
+    elsewhere = set(chain.from_iterable(other for other in rows if other is not row)) - {""}
+    return all(map(is_number, row)) or row[0] in elsewhere or len(elsewhere.intersection(row)) > len(row) / 2
 
 
 def align_short_header(grid: Sheet) -> Sheet:

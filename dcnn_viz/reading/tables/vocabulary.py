@@ -38,7 +38,8 @@ RELATIVES = (
     | PARENTS
     | _set(
         "friend contact neighbor neighbour partner other peer related reference ref winner loser home away opponent "
-        "following next prev previous mentioned reply coauthor linked similar giver taker payer payee"
+        "following next prev previous mentioned reply coauthor linked similar giver taker payer payee "
+        "follows follow buyer seller lender borrower donor mentor mentee cites retweeted row col column"
     )
 )
 THINGS = _set(
@@ -120,7 +121,8 @@ def id_rank(name: str) -> int | None:
     """How surely a name means a node's id, the surest being 0."""
     if plain(name) in IDS or re.search(r":ID(\(.*\))?$", name):
         return IDS.get(plain(name), 0)
-    return len(IDS) if last_word(name) == "id" and plain(name) not in GRAPH_IDS else None
+    is_id = last_word(name) == "id" and plain(name) not in GRAPH_IDS
+    return len(IDS) if is_id or name == "__index_level_0__" else None
 
 
 def node_kind(name: str) -> str:
@@ -170,7 +172,8 @@ def _twin_ends(names: Sequence[str]) -> NamedEnds | None:
         for position, word in enumerate(parts):
             before, after = parts[:position], parts[position + 1 :]
             twin = by_words.get((*before, _TWINS[word], *after)) if word in _TWINS else None
-            if twin is not None and not is_unnamed(name):
+            is_series = (*before, "3", *after) in by_words or (word == "0" and (*before, "2", *after) in by_words)
+            if twin is not None and not is_unnamed(name) and not is_series:
                 stem = [each for each in before + after if each != "id"] or list(before + after)
                 pairs.append(NamedEnds(name, twin, bool(stem) and stem[-1] in ENTITIES))
     return max(pairs, key=lambda pair: pair.sure, default=None)

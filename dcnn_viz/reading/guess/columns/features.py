@@ -64,7 +64,7 @@ def assign_features(tables: Sequence[TablePlan], findings: Findings) -> None:
     if not count and columns and all(distinct_count(column) == 1 for column in columns.values()):
         for table in (each for each in tables if getattr(each.choices, keyword) is None):
             left_out["the same on every row"] += table.features
-            table.features = []
+            table.features, columns = [], {}
     count += sum(distinct_count(column) if is_text(column) else 1 for column in columns.values())
     check_limit(count, MAX_FEATURES, "features, counting one for each value of a text column", where)
     for reason, names in left_out.items():

@@ -55,9 +55,10 @@ def class_names(sheet: Sheet, name: str, keyword: str, findings: Findings) -> pa
             Answer("Go on without classes", {keyword: False}),
             number="ranges" if are_numbers else None,
         )
-    is_named = class_rank(name, CLASSES) is not None
-    are_amounts = holds_fractions(column) or (count > 2 and not is_named and (count > 10 or not has_few_values(column)))
-    if are_numbers and choices.ranges is None and (are_amounts or (count > 10 and not has_few_values(column))):
+    is_varied = count > 2 and not has_few_values(column)
+    is_unexpected = getattr(choices, keyword) and class_rank(name, CLASSES) is None
+    are_amounts = holds_fractions(column) or ((is_varied or count > 10) if is_unexpected else is_varied and count > 10)
+    if are_numbers and are_amounts and choices.ranges is None:
         text = f"{quoted(name)} holds amounts, and each of its {count:,} values is a class. Cut it into ranges?"
         findings.ask(sheet, text, Answer("A class for each value", {"ranges": False}), *_CUTS, number="ranges")
     counts = {each["values"]: each["counts"] for each in column.drop_null().value_counts().to_pylist()}
@@ -92,7 +93,11 @@ def _one_spelling(counts: dict[str, int], findings: Findings) -> dict[str, str]:
     whole = [value for value in counts if re.fullmatch(r"-?(0|[1-9]\d{,14})(\.0+)?|-?\d\.\d{18}e\+0\d", value)]
     if all(value in whole or not value[-1].isdigit() for value in counts):
         spelling |= {value: str(int(float(value))) for value in whole if float(value).is_integer()}
-    if lists := [value for value in counts if len(parts := re.split(r" *[|;,] *", value)) > 1 and {*parts} & {*counts}]:
+    if lists := [
+        value
+        for value in counts
+        if len(parts := re.split(r"'? *[|;,] *'?", value.strip("[']"))) > 1 and {*parts} & {*counts}
+    ]:
         findings.notes.append(
             f"Some rows have several classes, such as {quoted(lists[0])}. Each such mix is one class."
         )

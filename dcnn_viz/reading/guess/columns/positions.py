@@ -26,8 +26,10 @@ def assign_positions(table: TablePlan) -> None:
     if len(axes) == 2:
         names = axes["x"], axes["y"]
         is_styled = len(plain(axes["x"])) > 1 or bool(_styles(sheet.names)) or "size" in map(plain, sheet.names)
-        if is_styled or not has_few_values(sheet.columns[axes["y"]]):
-            table.positions = np.column_stack([read_numbers(sheet, name).values for name in names])
+        x, y = (read_numbers(sheet, name).values for name in names)
+        is_class = has_few_values(sheet.columns[axes["y"]]) and np.nanmax(np.abs(y), initial=0) <= len(np.unique(y))
+        if is_styled or not is_class:
+            table.positions = np.column_stack([x, y])
             if is_styled or table.is_stated:
                 table.roles |= dict.fromkeys(names, "position")
     for name in sheet.names if table.positions is None else ():

@@ -14,7 +14,7 @@ from dcnn_viz.reading.guess.columns.features import assign_features, recoding
 from dcnn_viz.reading.guess.columns.labels import class_names
 from dcnn_viz.reading.guess.columns.positions import assign_positions
 from dcnn_viz.reading.guess.columns.splits import assign_splits
-from dcnn_viz.reading.guess.columns.weights import assign_weight, guess_weight, offer_repeats
+from dcnn_viz.reading.guess.columns.weights import assign_weight, guess_weight
 from dcnn_viz.reading.plan import KEYWORDS, Findings, Role, TablePlan
 from dcnn_viz.reading.questions import Answer
 from dcnn_viz.reading.tables.columns import distinct_count, filled_count, first_cells, holds_numbers, is_text, is_unique
@@ -67,8 +67,6 @@ def assign_edge_roles(edges: TablePlan, findings: Findings) -> None:
             candidates = {}
     if weight:
         assign_weight(edges, weight, findings)
-    else:
-        offer_repeats(edges, findings)
     if _choose_class([edges], lambda _: candidates, findings) and label:
         classes = counted(distinct_count(edges.values[label]), "class")
         findings.notes.append(f"The class of an edge is {quoted(label)} ({classes}).")

@@ -1,5 +1,7 @@
 """What an edge weighs: the column of weights, repeated rows, and pairs that are listed both ways."""
 
+from typing import SupportsInt
+
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
@@ -67,7 +69,7 @@ def guess_weight(edges: TablePlan, sheet: Sheet, findings: Findings) -> str | No
 def _names_an_amount(name: str, edges: TablePlan) -> bool:
     parts = words(name)
     ends = (words(node_kind(end)) for end, role in edges.roles.items() if role in ("source", "target"))
-    if plain(name) in AMOUNTS and len(parts) == 1:
+    if plain(name) in AMOUNTS:
         return True
     if len(parts) < 2 or id_rank(name) is not None or not (TIMES | LENGTHS | _ONE_END).union(*ends).isdisjoint(parts):
         return False
@@ -128,34 +130,34 @@ def assign_weight(edges: TablePlan, name: str, findings: Findings) -> None:
     edges.assign(name, "weight", pa.array(np.where(filled, values, 1.0)))
 
 
-def _sorted_keys(edges: TablePlan) -> np.ndarray:
-    """A number for each row that is no loop. The two directions of a pair are an even number and the next."""
+def weigh_repeats(edges: TablePlan, directed: bool, findings: Findings) -> bool:
+    """Settle what rows between the same two nodes weigh. Says whether a pair listed both ways is one edge."""
     sources, targets = edges.ends.T.astype(np.int64)
     low, high = np.minimum(sources, targets), np.maximum(sources, targets)
-    return np.sort((low << 32 | high << 1 | (sources > targets))[(low >= 0) & (low < high)])
+    # The two directions of a pair are an even number and the next.
+    keys = np.sort((low << 32 | high << 1 | (sources > targets))[(low >= 0) & (low < high)])
+    steps = keys[:-1] ^ keys[1:]
+    if not edges.kept_as("weight"):
+        _count_repeats(edges, np.count_nonzero(steps == 0), findings)
+    return _is_mirrored(edges, np.count_nonzero(steps == 1), directed, findings)
 
 
-def offer_repeats(edges: TablePlan, findings: Findings) -> None:
+def _count_repeats(edges: TablePlan, repeats: SupportsInt, findings: Findings) -> None:
     """Without a column of weights, each row can weigh 1, so that repeats add up."""
     wanted = edges.choices.count_repeats
+    if wanted or repeats:
+        edges.switches["count_repeats"] = bool(wanted)
     if wanted:
         edges.assign(unique_names([*edges.sheet.names, "rows"])[-1], "weight", pa.array(np.ones(len(edges.sheet))))
         findings.notes.append("An edge weighs as much as it has rows.")
-    if wanted is not None:
-        edges.switches["count_repeats"] = wanted
-    elif repeats := np.count_nonzero(np.diff(_sorted_keys(edges)) == 0):
-        findings.ask(
-            edges.sheet,
-            f"{edges.sheet.name} repeats an edge on {counted(repeats, 'row')}. Should repeats count as weights?",
-            Answer("Count each edge once", {"count_repeats": False}),
-            Answer("Count the rows as weights", {"count_repeats": True}),
+    elif repeats and wanted is None:
+        findings.notes.append(
+            f"An edge is repeated on {counted(repeats, 'row')}. Repeats can count as weights (count_repeats=True)."
         )
 
 
-def is_mirrored(edges: TablePlan, directed: bool, findings: Findings) -> bool:
+def _is_mirrored(edges: TablePlan, pair_count: SupportsInt, directed: bool, findings: Findings) -> bool:
     """One rule for the whole file: pairs listed both ways count once only if every such pair agrees in weight."""
-    keys = _sorted_keys(edges)
-    pair_count = np.count_nonzero((keys[:-1] ^ keys[1:]) == 1)
     weight, wanted = edges.kept_as("weight"), edges.choices.mirrored
     if not pair_count or not weight:
         return bool(pair_count) if wanted is None else wanted

@@ -4,8 +4,7 @@ import pytest
 
 from dcnn_viz.reading.dropping import after_drop
 from dcnn_viz.reading.importer import parse
-from tests.reading import test_collections as collection
-from tests.reading.examples import EDGES_CSV, GRAPHML, NODES_CSV, WITH_CLASSES
+from tests.reading.examples import ATOMS, BONDS, EDGES_CSV, GRAPHML, MOLECULES, NODES_CSV, WITH_CLASSES
 from tests.reading.helpers import source
 
 FILES = {
@@ -25,9 +24,9 @@ FILES = {
     "classes-in-order": source("four.txt", "x\nx\ny\ny\n"),
     "workbook": source("g.xlsx", WITH_CLASSES["g.xlsx"]),
     "zip": source("g.zip", WITH_CLASSES["g.zip"]),
-    "bonds": source("bonds.csv", collection.EDGES),
-    "atoms": source("atoms.csv", collection.NODES),
-    "molecules": source("molecules.csv", collection.GRAPHS),
+    "bonds": source("bonds.csv", BONDS),
+    "atoms": source("atoms.csv", ATOMS),
+    "molecules": source("molecules.csv", MOLECULES),
 }
 
 

@@ -5,12 +5,8 @@ import io
 import pytest
 
 import dcnn_viz as dv
-from tests.reading.examples import EDGES_CSV, TU_FILES
+from tests.reading.examples import ATOMS, BONDS, EDGES_CSV, MOLECULES, TU_FILES
 from tests.reading.helpers import read, weights, zipped
-
-EDGES = "graph_id,source,target\ng1,0,1\ng2,0,1\ng2,1,2\n"
-NODES = "graph_id,id,type\ng1,0,C\ng1,1,O\ng2,0,C\ng2,1,C\ng2,2,O\n"
-GRAPHS = "graph_id,class\ng2,safe\ng1,toxic\n"
 
 
 def class_of_each_node(graph):
@@ -45,12 +41,12 @@ def test_a_damaged_tu_zip(damage, message):
         read(zipped(TU_FILES | damage))
 
 
-@pytest.mark.parametrize("files", [(EDGES, NODES, GRAPHS), (GRAPHS, NODES, EDGES), (EDGES, GRAPHS)])
+@pytest.mark.parametrize("files", [(BONDS, ATOMS, MOLECULES), (MOLECULES, ATOMS, BONDS), (BONDS, MOLECULES)])
 def test_node_ids_may_start_again_in_each_graph(files):
     graph = read(*files)
     assert weights(graph).keys() == {"g1/0-g1/1", "g2/0-g2/1", "g2/1-g2/2"}
     assert class_of_each_node(graph) == ["toxic"] * 2 + ["safe"] * 3
-    assert (graph.nodes.label, graph.nodes.features) == (None, ("type",) if NODES in files else ())
+    assert (graph.nodes.label, graph.nodes.features) == (None, ("type",) if ATOMS in files else ())
     assert list(graph.edges.frame) == []
 
 
@@ -66,8 +62,8 @@ def test_the_class_of_a_graph_may_be_repeated_on_its_rows():
 
 
 def test_the_graph_id_can_be_chosen_or_switched_off():
-    assert len(read(EDGES.replace("graph_id", "mol"), graph_id="mol").members) == 2
-    assert read(EDGES, graph_id=False).node_ids == ["0", "1", "2"]
+    assert len(read(BONDS.replace("graph_id", "mol"), graph_id="mol").members) == 2
+    assert read(BONDS, graph_id=False).node_ids == ["0", "1", "2"]
 
 
 def test_one_graph_is_no_collection():

@@ -68,7 +68,7 @@ def test_order_follows_the_table_and_then_the_edges():
 
 
 def test_a_chosen_id_that_does_not_match_offers_the_one_that_does():
-    with pytest.raises(GraphError, match="Only 0 of the 4 ids") as caught:
+    with pytest.raises(GraphError, match="None of the 4 ids") as caught:
         read(EDGES, "id,name\n1,a\n2,b\n3,c\n4,d\n", node_id="id")
     assert caught.value.question.answers[0].choices == {"node_id": "name"}
 
@@ -160,3 +160,9 @@ def test_an_export_comes_back_unchanged_and_without_its_results():
     assert graph.node_ids == ids.tolist()
     assert (graph.nodes.label, graph.nodes.features) == ("class", ("+f",))
     assert list(graph.nodes.frame) == ["class", "+f"]
+
+
+@pytest.mark.parametrize("numbers", [range(6), range(1, 7), range(1, 3)])
+def test_numbered_measurements_are_no_ends(numbers):
+    graph = read(table(**{f"gene_{at}": [0.5, 1.5, at, 2.25] for at in numbers}))
+    assert (graph.node_ids, len(graph.nodes.features)) == (list("abcd"), len(numbers))

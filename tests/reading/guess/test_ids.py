@@ -1,0 +1,120 @@
+"""Which nodes the cells name, each doubt beside a look-alike that raises none."""
+
+import pytest
+
+from dcnn_viz.core.errors import GraphError
+from tests.reading.helpers import answered, asked, imported, labels, notes, read, ring, weights, workbook
+
+NUMBERED = "\n1,1\n1,2\n2,1\n2,3\n3,2\n3,4\n"
+
+
+@pytest.mark.parametrize(
+    "header", ["userId,movieId", "user,item", "customer_id,product_id", "bee,flower", "Author ID,Paper ID", "uid,iid"]
+)
+def test_two_kinds_of_node_that_share_numbers_are_asked_about(header):
+    question = asked(header + NUMBERED)
+    assert [len(answered(question, at, header + NUMBERED).nodes) for at in (0, 1)] == [7, 4]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *["follower_id,followee_id", "user_id,friend_id", "sender,receiver", "user1,user2", "from_user,to_user"],
+        *["citing_paper_id,cited_paper_id", "paper_id,cited_paper_id", "winner_id,loser_id", "node_id,node_id"],
+        *[":START_ID(Person),:END_ID(Person)", "employee_id,manager_id", "FromNodeId,ToNodeId", "i,j", "row,col"],
+        *["user_id,follows_id", "srcid,dstid", "buyer_id,seller_id", "id1,id2", "userA,userB"],
+    ],
+)
+def test_one_kind_of_node_opens_without_a_question(header):
+    result = imported(header + NUMBERED)
+    assert (len(result.graph.nodes), result.questions) == (4, ())
+
+
+def test_two_kinds_with_different_ids_need_no_question():
+    assert read("userId,movieId\n1,101\n2,101\n").node_ids == ["1", "101", "2"]
+
+
+def test_a_node_table_joins_the_kind_that_it_is_named_for():
+    graph = read("userId,movieId" + NUMBERED, "movieId,genre\n1,x\n2,x\n3,y\n4,y\n", two_kinds=True)
+    assert (labels(graph)["movie 3"], labels(graph)["user 3"]) == ("y", None)
+
+
+@pytest.mark.parametrize("cell", ["b|c", "b;c", '"b, c"', "\"['b', 'c']\""])
+def test_several_targets_in_a_cell(cell):
+    text = f"from,to,weight\na,{cell},2\nb,c,1\nc,d,3\n"
+    question = asked(text)
+    assert weights(answered(question, 0, text)) == {"a-b": 2, "a-c": 2, "b-c": 1, "c-d": 3}
+    assert answered(question, 1, text).edge_count == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ['"Lee, Ann","Roe, Bo"\n"Roe, Bo","Poe, Cy"', "sp|P1|A,sp|P2|B\nsp|P3|C,sp|P4|D", 'a,"Paris, Texas"\nb,Rome'],
+)
+def test_a_separator_inside_an_id_is_left_alone(rows):
+    assert read(f"from,to\n{rows}\n").edge_count == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"from" "to"\n"1" "a" "b"\n"2" "c" NA\n"3" "d" NA\n',
+        '"from";"to";"weight"\n"a";"b";1,5\n"c";NA;NA\nNA;"d";2\n',
+        "from,to\n1,2\n3,NA\n4,NA\n",
+        "from,to\na,b\nc,#N/A\n#REF!,d\n",
+    ],
+)
+def test_a_gap_is_no_hub(text):
+    graph = read(text)
+    assert (len(graph.nodes), graph.edge_count) == (4, 1)
+
+
+def test_na_as_a_name():
+    assert "NA" in read('"from","to"\n"ZA","NA"\n"BW",NA\n').node_ids
+    result = imported("from,to\nZA,NA\nBW,NA\n")
+    assert result.graph.edge_count == 2
+    assert answered(result.questions[0], 1, "from,to\nZA,NA\nBW,NA\nZA,BW\n").node_ids == ["ZA", "BW"]
+
+
+@pytest.mark.parametrize(
+    ("in_edges", "in_table"),
+    [
+        ("199999 2e+05 1.2e+07", "199999 200000 12000000"),
+        ("199999 200000 200001", "199999 2e+05 200001"),
+        ("02134 10001 00501", "2134 10001 501"),
+        ("2134 10001 501", "02134 10001 00501"),
+        ("1.0 2.0 3.0", "1 2 3"),
+    ],
+)
+def test_numbers_that_a_tool_has_respelled_still_join(in_edges, in_table):
+    graph = read(ring(in_edges.split()), "id,class\n" + "".join(f"{each},c\n" for each in in_table.split()))
+    assert graph.labels == ["c"] * 3
+
+
+def test_zeros_tell_nodes_apart_where_one_file_has_both():
+    graph = read(ring(["07", "7", "8"]), "id,class\n7,x\n8,y\n")
+    assert labels(graph) == {"7": "x", "8": "y", "07": None}
+    assert "leading zeros" in notes(graph)
+
+
+@pytest.mark.parametrize(
+    "content", ["from,to\n1.23457E+17,5\n5,6\n", workbook(S=[["from", "to"], [1.2345678901234568e17, 5]])]
+)
+def test_ids_that_a_spreadsheet_has_rounded_are_refused(content):
+    with pytest.raises(GraphError, match="rounded a long number"):
+        read(content)
+
+
+def test_letter_case_keeps_nodes_apart_until_the_user_merges_them():
+    files = ring(["Ann", "bo", "ann", "Cy"]), "id,class\nAnn,x\nBo,y\nCy,x\n"
+    result = imported(*files)
+    assert len(result.graph.nodes) == 5
+    assert "letter case. Pass match_case=False" in notes(result.graph)
+    assert labels(answered(result.questions[0], 1, *files)) == {"Ann": "x", "bo": "y", "Cy": "x"}
+
+
+@pytest.mark.parametrize("column", ["id", "user_id", "member"])
+def test_a_node_table_with_other_numbers_is_never_matched_by_position_unasked(column):
+    question = asked(ring(range(4)), f"{column},class\n101,x\n102,x\n103,y\n104,y\n")
+    assert "None of the 4 ids" in question.text
+    assert question.answers[1].choices == {"node_id": False}

@@ -1,0 +1,113 @@
+"""Tables whose rows are not simply one edge or one node each, and which table is which."""
+
+import io
+import json
+
+import pytest
+
+import dcnn_viz as dv
+from tests.reading.helpers import answered, asked, imported, labels, notes, read, ring, weights
+
+STAR = {"a-b": 1, "a-c": 1, "a-d": 1, "b-c": 1, "c-d": 1, "c-e": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b,c,d\nb,c\nc,d,e\n",
+        "b c\na b c d\nc d e\ne\n",
+        "b\tc\t\t\na\tb\tc\td\nc\td\te\t\n",
+        "node,neighbours\na,b,c,d\nb,c\nc,d,e\n",
+        "source,target\na,b,c,d\nb,c\nc,d,e\n",
+        "name,friend 1,friend 2,friend 3\na,b,c,d\nb,c,,\nc,d,e,\n",
+    ],
+)
+def test_an_adjacency_list_is_never_read_as_an_edge_list(text):
+    with pytest.raises(dv.GraphError, match="adjacency list"):
+        read(text)
+    assert weights(read(text, adjacency_list=True)) == STAR
+
+
+@pytest.mark.parametrize("text", ["a: b c d\nb: c\nc: d e\n", "a: b, c, d\nb: c\nc: d, e\ne:\n"])
+def test_a_colon_shows_an_adjacency_list(text):
+    assert weights(read(text)) == STAR
+
+
+@pytest.mark.parametrize(
+    "text", ["0 1 2\n1 2\n2 3 0\n3 1\n", "0 1 2 3\n1 2 3 4\n2 3 4 5\n3 4 5 0\n4 5 0 1\n5 0 1 2\n6 1 2 3\n7 0 1 2\n"]
+)
+def test_an_adjacency_list_of_numbers_is_asked_about(text):
+    assert answered(asked(text), 0, text, directed=True).edge_count == len(text.split()) - text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 1\n2 3 2\n3 4 1\n4 1 2\n",
+        "a,b,x\nb,c,y\nc,d,x\nd,a,y\n",
+        "a,b,2\nb,c\nc,d,5\nd,a,1\n",
+        "a r b\nb r c\nc s d\nd s a\n",
+    ],
+)
+def test_an_edge_list_with_a_third_column_is_no_adjacency_list(text):
+    assert read(text).edge_count == 4
+
+
+@pytest.mark.parametrize("row", ["b,c,1,5", "Lee, Ann,c,2", "b,c,x,2"])
+def test_a_long_row_whose_cells_may_have_slipped_is_refused(row):
+    assert "line 3 has more cells" in asked(f"source,target,weight\na,b,1\n{row}\nc,a,2\n").text
+
+
+def test_counts_above_the_edges():
+    graph = read("5 4\n1 2 0.5\n2 3 1\n3 4 1\n4 5 2\n")
+    assert graph.edge_count == 4
+    assert '("5 4") as counts' in notes(graph)
+    text = "5,4\n1,2\n2,3\n3,4\n4,5\n"
+    assert [len(answered(asked(text), at, text).edges) for at in (0, 1)] == [4, 5]
+
+
+def test_a_matrix_with_one_name_spelled_two_ways():
+    graph = read(",St. Ives,b,c\nSaint Ives,0,1,2\nb,1,0,0\nc,2,0,0\n")
+    assert weights(graph) == {"Saint Ives-b": 1, "Saint Ives-c": 2}
+    assert '"St. Ives" and row "Saint Ives"' in notes(graph)
+
+
+@pytest.mark.parametrize("header", ["node_id,feature_id,value\n", "id,attribute,value\n", ""])
+def test_a_row_for_each_node_and_feature_is_refused(header):
+    rows = "".join(f"{node},{10 + (node + step) % 7},1\n" for node in range(6) for step in range(3))
+    with pytest.raises(dv.GraphError, match="a row for each node and feature"):
+        dv.read_graph(io.StringIO(ring(range(6))), nodes=io.StringIO(header + rows))
+
+
+def test_the_file_given_as_nodes_is_the_node_table():
+    table = "source,target\n1,1\n2,2\n3,1\n4,2\n"
+    graph = dv.read_graph(io.StringIO("1 2\n2 3\n3 4\n"), nodes=io.StringIO(table))
+    assert (graph.edge_count, graph.labels) == (3, list("1212"))
+    with pytest.raises(dv.GraphError, match="Swap them"):
+        dv.read_graph(io.StringIO("id,class\na,x\nb,y\n"), nodes=io.StringIO(ring("ab")))
+
+
+def test_two_files_that_could_both_be_the_edges_are_asked_about():
+    question = asked("1 2\n1 3\n2 3\n3 4\n", "1 1\n1 2\n2 1\n3 2\n4 2\n")
+    assert [answer.label for answer in question.answers] == ["b.csv", "a.csv"]
+
+
+def test_edges_classes_and_feature_numbers_as_three_files():
+    features = json.dumps({str(node): [7 + node, 300, *range(400, 400 + 60 * node)] for node in range(4)})
+    classes = "id,mature,new_id\n9001,True,2\n9002,False,0\n9003,True,1\n9004,False,3\n"
+    graph = read(features, classes, ring(range(4), "from,to"), name="x.json", label="mature")
+    assert labels(graph) == {"0": "False", "1": "True", "2": "True", "3": "False"}
+    assert graph.nodes.sparse.values.shape == (4, 185)
+    assert graph.nodes.column("x 8").to_dict() == {"0": 0, "1": 1, "2": 0, "3": 0}
+    assert "adjacency list" in asked(features, name="x.json").text
+
+
+def test_a_later_table_replaces_a_column_of_the_same_name():
+    old, new = "id,class,age\na,x,1\nb,x,2\nc,y,4\n", "id,Class\na,p\nb,q\nc,q\n"
+    graph = read(ring("abc"), old, new)
+    assert (graph.labels, graph.nodes.features) == (list("pqq"), ("age",))
+
+
+def test_node_tables_about_different_nodes_are_one_table():
+    result = imported(ring("abcd"), "id,class,age\na,x,1\nb,y,2\n", "id,class,age\nc,x,5\nd,y,3\n")
+    assert (result.graph.labels, result.graph.nodes.frame["age"].tolist()) == (list("xyxy"), [1, 2, 5, 3])
