@@ -34,13 +34,14 @@ MACRO_F1 = Measure("macro_f1", "macro-F1", "Macro-F1 gives a rare class as much 
 
 def judged_by(table: pd.DataFrame) -> Measure:
     """The measure of the verdict on a table from `compare`."""
-    return AUC if table["auc"].notna().all() else MACRO_F1
+    return AUC if "auc" in table and table["auc"].notna().all() else MACRO_F1
 
 
 def lines(table: pd.DataFrame) -> list[Line]:
     rows = table[[judged_by(table).column, "mean", "std"]].itertuples()
+    accuracy = "{:.1%} ± {:.1f}" if table["std"].any() else "{:.1%}"  # one seed has no spread
     return [
-        Line(method, METHODS[method].title, METHODS[method].meaning, measure, f"{mean:.1%} ± {100 * std:.1f}")
+        Line(method, METHODS[method].title, METHODS[method].meaning, measure, accuracy.format(mean, 100 * std))
         for method, measure, mean, std in rows
     ]
 
@@ -48,10 +49,7 @@ def lines(table: pd.DataFrame) -> list[Line]:
 def methods(table: pd.DataFrame) -> Figure:
     """Mean test accuracy by method, with one standard deviation each way, and a mark for the verdict's measure."""
     colours = [FOR if method == DCNN else "#b4bcc8" for method in table.index]
-    result, measure = (
-        bars(table.index.tolist(), table["mean"].to_numpy(), colours, "on the test part"),
-        judged_by(table),
-    )
+    result = bars(table.index.tolist(), table["mean"].to_numpy(), colours, "on the test part")
     result["data"][0] |= {
         "name": "accuracy",
         "error_x": {"array": table["std"].tolist(), "color": "#16202e", "thickness": 1},
@@ -60,15 +58,13 @@ def methods(table: pd.DataFrame) -> Figure:
         "insidetextanchor": "start",
         "insidetextfont": {"color": ["white" if colour == FOR else "#16202e" for colour in colours]},
     }
-    places = {"x": table[measure.column].tolist(), "y": list(range(len(table)))}
-    marker = {"symbol": "diamond", "size": 9, "color": AGAINST}
-    result["data"].append({"type": "scatter", "mode": "markers", "name": measure.name, "marker": marker, **places})
+    if (measure := judged_by(table)).column in table:
+        places = {"x": table[measure.column].tolist(), "y": list(range(len(table)))}
+        marker = {"symbol": "diamond", "size": 9, "color": AGAINST}
+        result["data"].append({"type": "scatter", "mode": "markers", "name": measure.name, "marker": marker, **places})
     result["layout"]["xaxis"] |= {"range": [0, 1.02], "tickformat": ".0%"}
-    result["layout"] |= {
-        "showlegend": True,
-        "legend": LEGEND,
-        "height": result["layout"]["height"] + 30 + 6 * len(table),
-    }
+    result["layout"]["height"] += 30 + 6 * len(table)
+    result["layout"] |= {"showlegend": True, "legend": LEGEND}
     return result
 
 

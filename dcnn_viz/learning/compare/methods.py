@@ -40,6 +40,6 @@ METHODS = {
         "boosted trees", "on own features and degree", baselines.trees_with_degree, turn=1, effort=8
     ),
     "gcn": Method("the GCN", "a two-layer graph convolutional network", baselines.convolution, turn=2, effort=5),
-    DCNN: Method("the DCNN", "this network, as Train fits it", None),
+    DCNN: Method("the DCNN", "the diffusion-convolutional network", None),
     CONTROL: Method("trees on the features alone", "", baselines.trees_without_degree, sees_edges=False, turn=3),
 }

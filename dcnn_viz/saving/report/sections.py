@@ -110,8 +110,9 @@ def data_facts(run: Run) -> dict[str, str]:
     ]
     weighted = f", weighted by {quoted(graph.edges.weight)}" if graph.edges.weight else ""
     labelled = counted((table.class_codes >= 0).sum(), run.task.kind)
+    leading = listed(topics(run.importance.by_feature.index).unique(), 8)
     return {
         "Graph": f"{', '.join(sizes)}{weighted}.",
         "Labels": f"{labelled} of {len(table):,}, in {counted(len(run.classes), 'class')}, from {quoted(table.label)}.",
-        "Features": f"{len(run.feature_names):,} in all: {listed(topics(pd.Index(run.feature_names)).unique(), 8)}.",
+        "Features": f"{len(run.feature_names):,} in all, led by {leading}.",
     }

@@ -32,7 +32,9 @@ def show_hops(session: Session) -> None:
 
 def _show_result(session: Session, sweep: Sweep) -> None:
     best = {"hops": sweep.best_hops, "normalization": sweep.best_normalization}
-    remark = f"{sweep.left_out[0]} hops and more would not fit in this host's memory." if sweep.left_out else ""
+    remark = "Any structural features see the graph even at 0 hops."
+    if sweep.left_out:
+        remark += f" {counted(sweep.left_out[0], 'hop')} or more would not fit in this host's memory."
     heading = fill("<b>Validation {} against hops</b> <small>{}</small>", sweep.measure_name, remark)
     chart(session, "sweep-chart", heading, figures.sweep(sweep.table, sweep.measure_name))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -29,7 +29,7 @@ class Choices:
 
 
 def show_methods(session: Session) -> None:
-    slot = session.work.comparison
+    slot = session.orders.comparison
     choices = session.passing(Choices)
 
     def start() -> None:
@@ -54,7 +54,7 @@ def show_methods(session: Session) -> None:
 
 def current_table(session: Session) -> pd.DataFrame | None:
     """The comparison's table, if it was made on the graph and settings of the session's run."""
-    order, run, comparison = session.work.comparison.order, session.run, _latest(session)
+    order, run, comparison = session.orders.comparison.order, session.run, _latest(session)
     if order and run and comparison and is_current(order, run.graph, run.settings, IGNORED):
         return comparison.table
     return None
@@ -62,7 +62,7 @@ def current_table(session: Session) -> pd.DataFrame | None:
 
 def _latest(session: Session) -> Comparison | None:
     """The result, or else the rows that have come so far."""
-    if (order := session.work.comparison.order) is None:
+    if (order := session.orders.comparison.order) is None:
         return None
     return order.job.result or next((each for each in order.job.updates[::-1] if isinstance(each, Comparison)), None)
 
