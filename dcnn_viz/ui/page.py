@@ -22,7 +22,7 @@ from dcnn_viz.ui.plot.top_bar import top_bar
 from dcnn_viz.ui.preparing import prepare
 from dcnn_viz.ui.sidebar.sidebar import counts, sidebar
 from dcnn_viz.ui.state.address import is_awaiting, names_a_graph, navigate, session_from_url, update_url
-from dcnn_viz.ui.state.browser_copy import browser_copy
+from dcnn_viz.ui.state.browser_copy import awaiting_status, browser_copy
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
@@ -58,7 +58,7 @@ def main(paths: Sequence[str] = ()) -> None:
         mount(session, "connection", "connection", {}, {}, {"navigate": partial(navigate, session)}, any_graph=True)
         apply_changes(session)
         if is_awaiting(session):
-            say("Opening the work that this browser has kept…", style="busy")
+            awaiting_status(session)
             browser_copy(session, is_busy=False)
         else:
             _frame(session)

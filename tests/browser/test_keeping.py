@@ -108,10 +108,11 @@ def test_a_large_graph_outlives_its_session_and_can_then_be_saved(visit, tmp_pat
         visitor.upload(tmp_path / "large.csv")
         is_kept(visitor, "60,000 nodes")
         before = visitor.download("Save")
+        visitor.button("Undo").wait_for()
         with line.cut():
             is_connected(visitor, False)
             time.sleep(2)  # the session's life
-        visitor.sees("Opening the work that this browser has kept")
+        expect(visitor.button("Undo")).to_have_count(0)  # the copy has no undo steps, unlike the old session
         counts(visitor, "60,000 nodes")
         visitor.settle()
         for name, data in {"before": before, "after": visitor.download("Save")}.items():

@@ -10,6 +10,8 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+import streamlit as st
+
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.saving.workspace import MAX_UNPACKED_BYTES
@@ -28,7 +30,9 @@ from dcnn_viz.ui.state.stored import (
     restoring_bytes,
 )
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
+from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.jobs import in_turn
+from dcnn_viz.ui.widgets.text import say
 from dcnn_viz.worker.budget import Need
 from dcnn_viz.worker.running import Job
 
@@ -82,6 +86,19 @@ def browser_copy(session: Session, is_busy: bool) -> None:
     mount(session, "keeping/browser-copy", "browser-copy", data, parcels, handlers, any_graph=True)
 
 
+def awaiting_status(session: Session) -> None:
+    """In place of the page, whose controls would act on another graph than the one that the address names."""
+    megabytes = sum(map(len, session.told(Transfers).received.values())) // MEGABYTE
+    with st.container(key="awaiting"):
+        say("Opening the work that this browser has kept… {}", f"{megabytes} MB" if megabytes else "", style="busy")
+        button(session, "Cancel", partial(_give_up, session))
+
+
+def _give_up(session: Session) -> None:
+    session.told(Address).wanted = None
+    session.told(Transfers).received.clear()
+
+
 def _offered(session: Session) -> list[tuple[Snapshot, dict[str, StoredPart]]]:
     """A lesson trains again by itself, so its run alone is not worth keeping."""
     is_lesson = session.lesson is not None and session.now.sample is not None
@@ -123,7 +140,7 @@ def _pack(part: StoredPart, job: Job[None, bytes]) -> bytes:
 
 def _take_piece(session: Session, part: str, is_first: bool, text: str) -> None:
     received = session.told(Transfers).received
-    if sum(map(len, received.values())) <= MAX_UNPACKED_BYTES:
+    if session.told(Address).wanted and sum(map(len, received.values())) <= MAX_UNPACKED_BYTES:
         with refusing_a_damaged_copy():
             received[part] = bytearray() if is_first else received[part]
             received[part] += base64.b64decode(text)
@@ -131,12 +148,12 @@ def _take_piece(session: Session, part: str, is_first: bool, text: str) -> None:
 
 def _restore(session: Session, record: Record | None) -> None:
     """None if the browser does not have what was wanted. The pieces of its parts have come before."""
-    transfers, address = session.told(Transfers), session.told(Address)
+    transfers = session.told(Transfers)
     packed = {id: bytes(transfers.received.pop(id)) for id in list(transfers.received)}
     need = Need(restoring_bytes(packed), "Opening this work", "It stays in the list of recent work: try again later.")
     try:
         with in_turn(need):
             receive(session, record and restored(record, packed))
     except GraphError:
-        address.wanted = None
+        _give_up(session)
         raise

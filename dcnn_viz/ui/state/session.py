@@ -63,10 +63,6 @@ class Session:
     _results: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = field(default_factory=dict)
 
     @property
-    def work(self) -> Orders:
-        return self.orders
-
-    @property
     def workspace(self) -> Workspace:
         return self.now.workspace
 

@@ -94,6 +94,7 @@ class Copy extends EventTarget {
         const event = this.channel.send("piece", { part, is_first: start === 0, text });
         if ((unconfirmed += text.length) < PIECE) continue;
         await this.#confirmed(event);
+        if (this.data.wanted?.token !== wanted.token) return;
         unconfirmed = 0;
       }
     }

@@ -22,7 +22,7 @@ from dcnn_viz.ui.tabs.edit.gestures import edit
 from dcnn_viz.ui.tabs.edit.grids import WEIGHT, Grid, grid_of, repeats_remark
 from dcnn_viz.ui.tabs.train.launch import stale_notice
 from dcnn_viz.ui.widgets.controls import bind, choose, is_shown, renew
-from dcnn_viz.ui.widgets.text import say
+from dcnn_viz.ui.widgets.text import join, say
 
 EDITOR = "grid"
 UNTOUCHED = Changes(edited_rows={}, added_rows=[], deleted_rows=[])
@@ -66,7 +66,8 @@ def show(scene: Scene) -> Stage:
     grid = _editor(scene, kind)
     adding = "" if kind == "graph" else " Add a row at the bottom, or tick rows on the left and press Delete."
     repeats = repeats_remark(graph) if kind == "edge" else ""
-    say("{} {} Double-click a cell to change it.{}", repeats, grid.remark, adding, style="small")
+    lines = [grid.remark, repeats, f"Double-click a cell to change it.{adding}"]
+    say("{}", join([line for line in lines if line], "<br>"), style="small")
     return Stage(scene.predictions, tags=flip_tags(scene))
 
 
