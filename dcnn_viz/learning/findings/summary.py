@@ -54,31 +54,25 @@ def split_sentence(split: SplitSummary, dealer: str) -> str:
 def choice_sentence(run: Trained) -> str:
     """What validation chose, and any way in which the run diffuses differently from what Diffuse shows."""
     choice, task = run.choice, run.task
-    chosen = []
-    if choice.offered:
-        groups = together([STRUCTURAL[group].label.lower() for group in task.structure])
-        chosen.append(f"to use {groups}" if groups else "to use no structural features")
-    direction = DIRECTIONS[task.direction]
-    if choice.direction_tried:
-        chosen.append(f"to diffuse {direction}")
-    words = f"Validation chose {', and '.join(chosen)}" if chosen else ""
-    if task.direction == "along":
-        return words and f"{words}."
-    if not choice.direction_tried:
-        words = f"{words}. The run diffuses {direction}".lstrip(". ")
-    return f"{words} (Diffuse shows it along the edges)."
+    groups = together([STRUCTURAL[group].label.lower() for group in task.structure]) or "no structural features"
+    way = DIRECTIONS[task.direction] + " (Diffuse shows it along the edges)" * (task.direction != "along")
+    chosen = [f"to use {groups}"] * bool(choice.offered) + [f"to diffuse {way}"] * choice.direction_tried
+    sentences = [f"Validation chose {', and '.join(chosen)}."] if chosen else []
+    if task.direction != "along" and not choice.direction_tried:
+        sentences.append(f"The run diffuses {way}.")
+    return " ".join(sentences)
 
 
 def applied_sentence(applied: Applied) -> str:
     """How a run does on new data, as far as that has labels to tell."""
     scores, kind = applied.scores, applied.task.kind
-    left_out = f"The score leaves out {counted(applied.left_out, 'label')} that the run learnt from."
     if scores is None:
         return f"No labelled {kind} is new to the run, so there is no score."
     right = round(scores["accuracy"] * applied.scored)
+    low, high = interval(right, applied.scored)
     second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"
-    accuracy = "accuracy {:.1%} (95% interval: {:.1%} to {:.1%})".format(
-        scores["accuracy"], *interval(right, applied.scored)
+    left_out = f" The score leaves out {counted(applied.left_out, 'label')} that the run learnt from."
+    return (
+        f"It gets {right:,} of {counted(applied.scored, f'labelled {kind}')} right: accuracy {scores['accuracy']:.1%} "
+        f"(95% interval: {low:.1%} to {high:.1%}), {second}.{left_out if applied.left_out else ''}"
     )
-    words = f"It gets {right:,} of {counted(applied.scored, f'labelled {kind}')} right: {accuracy}, {second}."
-    return f"{words} {left_out}" if applied.left_out else words

@@ -6,10 +6,14 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.tabs.explain.ranked import Ranking
 from dcnn_viz.ui.tabs.explain.tab import OpenPanel
+from dcnn_viz.ui.tabs.train.new_files import NewFiles, apply_to_files
 from dcnn_viz.worker import budget
+from tests.driver import ROOT
 from tests.learning.graphs import CASES, planted
 from tests.ui.page import opened, rerun, words
 
@@ -53,3 +57,29 @@ def test_without_tensorflow_train_says_why_and_a_saved_run_still_shows(monkeypat
     assert "TensorFlow" in words(rerun(app))
     assert app.button(key="train").disabled
     assert app.metric[0].label == "Test accuracy"
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/saving/format-1").glob("*.dcnn")), ids=lambda path: path.stem)
+def test_a_run_of_format_1_shows_on_both_tabs(path):
+    app, session = with_run(dv.open_workspace(path).run, "train")
+    assert "at work on" in words(rerun(app)) and "Validation chose to" not in words(app)
+    session.look(tab="explain")
+    assert "is predicted" in words(rerun(app))
+
+
+@pytest.mark.parametrize(
+    ("sample", "task", "edges", "added"),
+    [
+        ("relations", "edge", "source,target,hours\n0,30,3\n1,31,20\n", "2 edges"),
+        ("mutag", "graph", None, "188 graphs"),
+    ],
+)
+def test_edges_and_graphs_can_be_appended(sample, task, edges, added):
+    run = dv.train(dv.sample(sample), task=task, epochs=2)
+    app, session = with_run(run, "train")
+    paths = sorted((ROOT / "sample_graphs" / sample).glob("*.csv"))
+    files = [Source("more.csv", edges.encode())] if edges else [Source(path.name, path.read_bytes()) for path in paths]
+    session.passing(NewFiles).are_appended = True
+    session.actions.append(lambda: apply_to_files(session, run, files))
+    assert f"Applied to the added rows: {added}." in words(rerun(app))
+    assert len(Task(session.graph, run.settings).table) == len(run.parts) + int(added.split()[0])

@@ -56,24 +56,17 @@ def apply_button(session: Session, run: Run) -> None:
     popover = st.popover("Apply to new files", on_change="rerun", key=f"apply-{new.drops}")
     if not popover.open:
         return
-
-    def read(sources: list[Source]) -> None:
-        new.drops += 1
-        upload = session.now.origin.upload
-        read_aside(session, sources, choices_like(run.graph, upload.sources if upload else ()), _take)
-
+    pick, receive = partial(setattr, new, "are_appended"), partial(apply_to_files, session, run)
     with popover, st.container(width=340):
-        choose(
-            session,
-            st.segmented_control,
-            "appending",
-            "The files hold",
-            WAYS,
-            new.are_appended,
-            partial(setattr, new, "are_appended"),
-        )
+        choose(session, st.segmented_control, "appending", "The files hold", WAYS, new.are_appended, pick)
         say("{}", HELP[new.are_appended], style="small")
-        file_drop(session, "new-files", "New files", read, label_visibility="collapsed")
+        file_drop(session, "new-files", "New files", receive, label_visibility="collapsed")
+
+
+def apply_to_files(session: Session, run: Run, sources: list[Source]) -> None:
+    session.passing(NewFiles).drops += 1
+    upload = session.now.origin.upload
+    read_aside(session, sources, choices_like(run.graph, upload.sources if upload else ()), _take)
 
 
 def _take(session: Session, graph: Graph) -> None:
@@ -85,6 +78,7 @@ def _take(session: Session, graph: Graph) -> None:
         before, graph = session.graph, appended(session.graph, graph)
         session.cached(_applied, run, graph, before)  # files that the run cannot use change nothing
         session.edit(graph)
+        notes += graph.notes[-1:]  # how much was added
     new.graph, new.before, new.notes, session.notice = graph, before, notes, None
 
 

@@ -8,7 +8,7 @@ from dcnn_viz.learning.findings import summary
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.charts import chart
-from dcnn_viz.ui.widgets.text import fill, say
+from dcnn_viz.ui.widgets.text import Html, fill, join, say
 
 # Each score's name, format and meaning.
 OF_MANY_CLASSES = {
@@ -33,15 +33,16 @@ def result(run: Run) -> None:
             st.metric("Test accuracy", f"{scores['accuracy']:.1%}", width="content")
             for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
                 st.metric(name, format(scores[score], style), help=meaning, width="content")
-    choice = summary.choice_sentence(run)
-    rare = (
-        f"Precision and recall are those of {quoted(run.rare_class)}." if scores is not None and "auc" in scores else ""
-    )
-    background = " ".join(
-        [rare, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes, choice]
-    )
-    overrule = fill(" <b>Settings</b> can overrule that." if choice else "")
-    say("{}<small class='dv-below'>{}{}</small>", summary.score_sentence(run), background, overrule)
+    say("{}<small class='dv-below'>{}</small>", summary.score_sentence(run), _background(run))
+
+
+def _background(run: Run) -> Html:
+    sentences = [summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes]
+    if run.rare_class is not None and run.test_accuracy is not None:
+        sentences.insert(0, f"Precision and recall are those of {quoted(run.rare_class)}.")
+    if choice := summary.choice_sentence(run):
+        sentences.append(fill("{} <b>Settings</b> can overrule that.", choice))
+    return join(sentences, " ")
 
 
 def confusion(session: Session, run: Run) -> None:
