@@ -85,7 +85,7 @@ def _loudness(block: Block, by_hop: Sequence[Matrix], classes: np.ndarray) -> np
     explained = np.mean([_explained(values[rows], classes[rows]) for values in by_hop], axis=0)
     chance = max(len(np.unique(classes[rows])) - 1, 1) / len(rows)
     if block.source == SPECTRAL:
-        return np.clip(2 * np.sqrt(np.maximum(explained - chance, 0)), FAINTEST, 1)
+        return np.clip(np.sqrt(2 * np.maximum(explained - chance, 0)), FAINTEST, 1)
     return np.sqrt((explained + chance) / np.mean(explained + chance))
 
 

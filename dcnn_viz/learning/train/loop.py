@@ -47,7 +47,7 @@ def fitting(
     train = batches(by_hop, codes, train_rows, recipe.batch_size(len(train_rows)))
     validation = batches(by_hop, codes, validation_rows, VALIDATION_BATCH)
     rate = recipe.rate(sum(abs(values[train_rows[:SIZE_SAMPLE]]).sum(axis=1).mean() for values in by_hop))
-    decay = recipe.decay * len(by_hop) * min(AMPLE * start.Wc.size / len(train_rows), 1)
+    decay = recipe.decay * len(by_hop) * _crowding(start.Wc.size / len(train_rows))
     tie = recipe.tie * _agreement(task, parts)
     trainer = Trainer(start, recipe, rate, decay / len(train_rows), tie / len(train_rows))
 
@@ -88,6 +88,11 @@ def _first_weights(shape: tuple[int, int], counts: np.ndarray, recipe: Recipe, r
     Wc, Wd = (0.01 * random.standard_normal(size, np.float32) for size in (shape, (*shape, len(counts))))
     log_shares = np.log1p(counts, dtype=np.float32)
     return Weights(Wc + recipe.first_Wc, Wd, (log_shares - log_shares.mean()) * recipe.first_bias)
+
+
+def _crowding(inputs_per_example: float) -> float:
+    """A factor on the decay. With ample examples it would only keep the fit from closing, and with few it is needed."""
+    return float(np.interp(inputs_per_example, (0, 0.1, 5, 20), (0, 1, 1, 3)))
 
 
 def _agreement(task: Task, parts: np.ndarray) -> float:
