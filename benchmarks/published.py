@@ -15,11 +15,11 @@ def heterophilous(data: Path, name: str) -> Graph:
         return dv.from_arrays(arrays["edges"], arrays["node_features"], arrays["node_labels"])
 
 
-def twitch(data: Path) -> Graph:
-    """Twitch PTBR: `mature` from `days`, `views` and `partner`."""
+def twitch(data: Path, label: str = "mature", features: tuple[str, ...] = ("days", "views", "partner")) -> Graph:
+    """Twitch PTBR, of Rozemberczki, Allen and Sarkar (2019)."""
     nodes = pd.read_csv(data / "twitch-ptbr/PTBR_target.csv", index_col="new_id").sort_index()
     ends = pd.read_csv(data / "twitch-ptbr/PTBR_edges.csv").to_numpy()
-    return dv.from_arrays(ends, nodes[["days", "views", "partner"]].astype(float), nodes["mature"].astype(int))
+    return dv.from_arrays(ends, nodes[list(features)].astype(float), nodes[label].astype(int))
 
 
 def lastfm(real_files: Path) -> Graph:
