@@ -13,8 +13,8 @@ from scipy import sparse
 import dcnn_viz as dv
 from benchmarks import published
 from dcnn_viz.core.editing import remove_nodes, set_directed
-from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.features.columns import Features
+from dcnn_viz.core.graph import Graph
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.what_if import what_if
 

@@ -29,11 +29,9 @@ class Prepared(NamedTuple):
 
 def prepare(task: Task, classes: np.ndarray) -> tuple[Preparation, list[Matrix]]:
     """What a run keeps, and the network's input for each hop. `classes` holds those of the training examples alone."""
-    return assemble(task, [prepare_block(task, block, classes) for block in task.blocks])
-
-
-def assemble(task: Task, blocks: Sequence[Prepared]) -> tuple[Preparation, list[Matrix]]:
-    features, examples, by_hop, known = zip(*blocks, strict=True)
+    features, examples, by_block, known = zip(
+        *(prepare_block(task, block, classes) for block in task.blocks), strict=True
+    )
     preparation = Preparation(
         task=task.having(structure=task.structure, direction=task.direction if task.graph.directed else None),
         features=FeatureScaling.joined(features),
@@ -41,7 +39,8 @@ def assemble(task: Task, blocks: Sequence[Prepared]) -> tuple[Preparation, list[
         axes=next((task.block_values(block) for block in task.blocks if block.source == SPECTRAL), None),
         known=next(filter(None, known), None),
     )
-    return preparation, [joined(parts) for parts in zip(*by_hop, strict=True)]
+    # Each hop lets go of its blocks once they are joined, so that the inputs are never held twice.
+    return preparation, [joined([by_hop.pop(0) for by_hop in by_block]) for _ in range(task.settings.hops + 1)]
 
 
 def prepare_block(task: Task, block: Block, classes: np.ndarray) -> Prepared:

@@ -5,7 +5,7 @@ from math import ceil
 
 from dcnn_viz.core.settings import Settings
 
-STRIDE, RATES = 1.0, (0.005, 0.1)
+RATES = (0.005, 0.1)  # the least and the most that the size of the examples may lead to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class Recipe:
 
     def rate(self, example_size: float) -> float:
         """Adam moves each weight by about its rate, and so a score by the rate times the sum of an example's |PX|."""
-        return self.learning_rate or min(max(STRIDE / max(example_size, 1), RATES[0]), RATES[1])
+        return self.learning_rate or min(max(1 / max(example_size, 1), RATES[0]), RATES[1])
 
 
 RECIPES = {
