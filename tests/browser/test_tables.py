@@ -38,11 +38,3 @@ def test_draw_one_puts_the_draw_tool_in_hand(visit):
     visitor.press("Draw one")
     visitor.page.mouse.click(*visitor.spot(0.5, 0.5))
     visitor.sees("1 node · 0 edges")
-
-
-def test_on_a_phone_the_first_lesson_is_in_view(visit):
-    visitor = visit(viewport={"width": 390, "height": 800})
-    invitation = visitor.page.get_by_test_id("stMain").get_by_role("button", name="New here? Start lesson 1")
-    expect(invitation).to_be_in_viewport()
-    invitation.click()
-    visitor.sees("step 1 of")

@@ -107,3 +107,10 @@ def test_flips_are_found_by_identity_whatever_the_edges_are_called():
     flipped = (Scene(session).run.predicted != run.predicted).sum()
     assert flipped > 1
     assert f"What if: {flipped} predictions flip" in shown
+
+
+def test_the_wait_for_kept_work_can_be_cancelled():
+    app = opened(work="0123456789")
+    assert "5 nodes" not in words(app)
+    app.button[0].click()
+    assert "5 nodes" in words(rerun(app))

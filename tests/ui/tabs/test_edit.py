@@ -10,6 +10,7 @@ from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.address import session_from_url
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.edit.entries import as_number, with_changes
+from dcnn_viz.ui.tabs.edit.flips import flip_tags
 from dcnn_viz.ui.tabs.edit.gestures import edit, gesture_handlers
 from dcnn_viz.ui.tabs.edit.grids import grid_of, repeats_remark
 from tests.graphs import random_graph, with_words
@@ -148,3 +149,19 @@ def test_a_sparse_column_can_be_chosen_and_edited():
 def test_rows_that_are_no_edges_of_their_own_are_explained():
     assert repeats_remark(dv.sample("cora")).startswith("5,429 rows make 5,278 edges: the other 151 repeat")
     assert repeats_remark(dv.sample("karate")) == ""
+
+
+def test_a_renamed_node_keeps_its_flip_and_a_new_one_inherits_no_prediction():
+    session = session_from_url({"sample": "karate"})
+    session.change(run=dv.train(session.graph))
+    gestures = gesture_handlers(session)
+    gestures["unlink"]("11", "0")
+    for officer in ("33", "32", "29"):
+        gestures["link"]("11", officer)
+    assert Scene(session).what_if.flips.loc["11", "after"] == "Officer"
+    enter(session, "node", edited_rows={11: {"id": "renamed"}})
+    assert flip_tags(Scene(session))[11] == "was Mr. Hi"
+    gestures["remove"]("33")
+    gestures["add"]("33", [0, 0])
+    assert Scene(session).what_if.rows[-1] == -1
+    assert 33 not in flip_tags(Scene(session))

@@ -98,24 +98,28 @@ def _captions(scene: Scene) -> pd.Series:
 
 
 def _rows(scene: Scene, kind: str) -> tuple[np.ndarray, str]:
-    graph, node = scene.session.graph, scene.node_row
-    count, ends = len(getattr(graph, editing.TABLE_OF_TASK[kind])), graph.edges.ends
+    count = len(getattr(scene.session.graph, editing.TABLE_OF_TASK[kind]))
     if count <= MOST_ROWS:
         return np.arange(count), ""
-    if graph.members is not None and graph.membership is not None:
-        member, hint = graph.membership[node], "Open another graph"
-        if kind == "graph":
-            rows, which = np.arange(member, count), "from the open one on"
-        else:
-            rows = np.flatnonzero((graph.membership[ends[:, 0]] if kind == "edge" else graph.membership) == member)
-            which = f"those of graph {graph.members.display_names[member]}"
-    if graph.members is None or (kind != "graph" and len(rows) > MOST_ROWS):
-        rows, which, hint = (
-            np.flatnonzero((ends == node).any(axis=1)),
-            f"at {scene.called(node)}",
-            "Select another node",
-        )
-        if kind == "node":
-            rows, which = pd.unique(np.append(node, ends[rows])), f"{scene.called(node)} and its neighbours"
-    rows = rows[:MOST_ROWS]
-    return rows, f"{len(rows):,} of {count:,} rows are listed ({which}). {hint} to see others."
+    rows, which = _in_open_member(scene, kind) or _around_selection(scene, kind)
+    return rows[:MOST_ROWS], f"{len(rows[:MOST_ROWS]):,} of {count:,} rows are listed: {which}."
+
+
+def _in_open_member(scene: Scene, kind: str) -> tuple[np.ndarray, str] | None:
+    graph = scene.session.graph
+    if graph.members is None or graph.membership is None:
+        return None
+    member = graph.membership[scene.node_row]
+    if kind == "graph":
+        return np.arange(member, len(graph.members)), "from the open graph on"
+    owners = graph.membership[graph.edges.ends[:, 0]] if kind == "edge" else graph.membership
+    rows = np.flatnonzero(owners == member)
+    return (rows, "those of the open graph") if len(rows) <= MOST_ROWS else None
+
+
+def _around_selection(scene: Scene, kind: str) -> tuple[np.ndarray, str]:
+    node, ends = scene.node_row, scene.session.graph.edges.ends
+    rows = np.flatnonzero((ends == node).any(axis=1))
+    if kind == "edge":
+        return rows, f"the edges at {scene.called(node)}. Select another node to see its own"
+    return pd.unique(np.append(node, ends[rows])), f"{scene.called(node)} and its neighbours. Select another for more"
