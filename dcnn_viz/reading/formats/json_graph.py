@@ -135,6 +135,8 @@ def _rows(sheet: Sheet) -> Listing | Sheet:
     """A plain table, unless nodes and links are mixed in it as Cytoscape.js may have them."""
     if not sheet.columns:
         raise _no_graph(sheet.name)
+    if sheet.names == (ID,) and not is_unique(sheet.columns[ID]):  # a class for each node in turn
+        return replace(sheet, columns={"class": sheet.columns[ID]}, kind="nodes")
     if {ID, SOURCE, TARGET} <= set(sheet.names):
         is_link = is_filled(sheet.columns[SOURCE]) & is_filled(sheet.columns[TARGET])
         if is_link.any() and not is_link.all():

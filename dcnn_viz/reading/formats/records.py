@@ -1,6 +1,6 @@
 """Collect the rows of a file that lists them one at a time, each with its own attributes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -41,9 +41,12 @@ class Records:
         self._batches.append((keys, columns, np.array([row[2] for row in self._waiting], dtype=int)))
         self._waiting = []
 
-    def sheet(self, defaults: Mapping[str, str] | None = None) -> Sheet:
+    def sheet(self, declared: Iterable[str] = (), defaults: Mapping[str, str] | None = None) -> Sheet:
+        """Columns that the format has declared come last, in that order."""
         self._pack()
-        self._names |= dict.fromkeys(defaults or ())
+        for name in declared:
+            if name in self._names or (defaults and name in defaults):
+                self._names[name] = self._names.pop(name, None)
         check_table(self.count, len(self._names), self._name)
         keys, batches, lines = zip(*self._batches, strict=True)
         columns = [pa.concat_arrays(each) for each in zip(*keys, strict=True)]

@@ -31,6 +31,7 @@ _SERVER_ERROR = re.compile(
     r"too many requests|server error|rate limit|gateway time|moved permanently|no such (file|key)|"
     r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|http/\d)|\b40[13]\W+(forbidden|unauthorized)"
 )
+_SENTENCE = re.compile(r"\w+:?( [a-z']{2,}){2,}|[\w',]+( [\w',]+){3,}[.!]", re.IGNORECASE)
 
 
 def check_layout(files: Sequence[File]) -> None:
@@ -61,7 +62,8 @@ def check_text(name: str, start: str) -> None:
     # A table would have a separator on its first line, and a graph in JSON its nodes or its links.
     first, is_json = start.strip().partition("\n")[0], start.lstrip().startswith("{")
     may_be_graph = re.search(r'"(nodes|edges|links|source)"', start) if is_json else re.search("[,;\t]", first)
-    if len(start) < 1000 and not may_be_graph and _SERVER_ERROR.search(start if is_json else first):
+    is_known = not may_be_graph and _SERVER_ERROR.search(start if is_json else first)
+    if len(start) < 1000 and (is_known or _SENTENCE.fullmatch(start.strip())):
         raise GraphError(f"{name} holds an error message ({quoted(start)}), and no graph. Download it again.")
 
 

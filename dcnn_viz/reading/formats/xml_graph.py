@@ -44,7 +44,7 @@ def read_xml(file: Text) -> Listing:
                     _declare(element, titles[kind], defaults[kind])
     if len(graphs) > 1:
         raise GraphError(f"{name} holds {len(graphs):,} graphs. Save one of them, or tables with a graph_id column.")
-    edges, nodes = (records[kind].sheet(defaults[kind]) for kind in ("edge", "node"))
+    edges, nodes = (records[kind].sheet(titles[kind].values(), defaults[kind]) for kind in ("edge", "node"))
     if changing:
         edges = edges.noting(f"{name} has values of {listed(sorted(changing))} over time. The latest ones are used.")
     return Listing(edges, nodes, directed=any(graphs))

@@ -5,7 +5,9 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.plan import Findings, TablePlan
+from dcnn_viz.reading.questions import yes_or_no
 from dcnn_viz.reading.tables.columns import as_text, distinct_values, first_cells, is_among, is_filled, text_array
 from dcnn_viz.reading.tables.listing import Listing
 from dcnn_viz.reading.tables.vocabulary import plain
@@ -34,10 +36,21 @@ def guess_direction(edges: TablePlan, listing: Listing | None, findings: Finding
             stated, edges.roles[name] = bool(one_way.any()), "direction"
             two_way = ~one_way if stated else two_way
             break
+    else:
+        _ask_about_type(edges, findings)
     edges.switches["directed"] = directed = stated if edges.choices.directed is None else edges.choices.directed
     if directed and edges.choices.directed is None:
         findings.notes.append(f"The graph is directed, as {sheet.name} says.")
     return directed, two_way & directed
+
+
+def _ask_about_type(edges: TablePlan, findings: Findings) -> None:
+    """Gephi writes its Type in the user's language, which may be one that is not known here."""
+    sheet = edges.sheet
+    is_gephi = sheet.names[:3] == ("Source", "Target", "Type") and edges.choices.directed is None
+    if is_gephi and len(sheet) > 1 and len(types := distinct_values(sheet.columns["Type"])) == 1:
+        answers = reversed(yes_or_no("directed", "Directed", "Undirected"))
+        findings.ask(sheet, f"Every edge has the Type {quoted(types[0])}. Does that mean directed?", *answers)
 
 
 def _in_comments(lines: tuple[str, ...]) -> bool:

@@ -56,7 +56,7 @@ from dcnn_viz.reading.tables.vocabulary import (
 )
 
 _BRACKETS = r"^[\[({]\s*['\"]?|['\"]?\s*[\])}]$"
-_BETWEEN_IDS = r"['\"]?\s*[|;,]\s*['\"]?"
+_BETWEEN_IDS = ("[|;]", ",", "/", " ")  # only the first is seldom part of a name
 
 
 def plan_edges(part: Part, findings: Findings) -> tuple[TablePlan, tuple[str, ...]]:
@@ -93,26 +93,31 @@ def _several_ids(sheet: Sheet, end: str, other: str, ids: pa.Array) -> pa.Array 
     wanted = sheet.choices.several_targets
     if is_list(sheet.columns[end]):
         return sheet.columns[end].cast(pa.list_(pa.string()))
-    suspects = ids.filter(matches(ids, r"[|;,]|^\[?\d+( \d+)+\]?$"))
-    if wanted is False or not len(suspects):
+    if wanted is False:
         return None
-    cells, others = sheet.text(end), sheet.text(other)
-    own = suspects.filter(is_among(suspects, cells) & ~is_among(suspects, others))
-    if not len(own):
-        return None
-    between = _BETWEEN_IDS if matches(own, "[|;,]").any() else " "
-    lists = pc.split_pattern_regex(pc.replace_substring_regex(cells, _BRACKETS, ""), between)
-    if wanted:
-        return lists
-    items = lists.filter(is_among(cells, own)).flatten()
-    is_marked = matches(own, r"[|;]|^\[").any() and not is_among(others, suspects).any()
-    if is_marked or is_among(items, ids).mean() >= 0.5 or (plain(end).endswith("s") and not plain(other).endswith("s")):
-        raise OpenQuestion(
-            f"{sheet.place(int(is_among(cells, own[:1]).argmax()))}: {quoted(own[0])} could be one node or several.",
-            sheet.origin,
-            *yes_or_no("several_targets", "Several nodes", "One node"),
-        )
+    for between in _BETWEEN_IDS:
+        suspects = ids.filter(matches(ids, f".{between}."))
+        items = _items(suspects[:1000], between).flatten()
+        is_marked = between == _BETWEEN_IDS[0]
+        if not len(items) or not (wanted or is_marked or is_among(items, ids).mean() >= 0.5):
+            continue
+        cells, others = sheet.text(end), sheet.text(other)
+        own = suspects.filter(is_among(suspects, cells))
+        is_one_sided = not is_among(others, suspects).any()
+        if len(own) and wanted and (is_one_sided or is_marked):
+            return _items(cells, between)
+        if len(own) and (is_one_sided or (is_marked and is_among(items, ids).mean() >= 0.5)):
+            place = sheet.place(int(is_among(cells, own[:1]).argmax()))
+            raise OpenQuestion(
+                f"{place}: {quoted(own[0])} could be one node or several.",
+                sheet.origin,
+                *yes_or_no("several_targets", "Several nodes", "One node"),
+            )
     return None
+
+
+def _items(cells: pa.Array, between: str) -> pa.Array:
+    return pc.split_pattern_regex(pc.replace_substring_regex(cells, _BRACKETS, ""), rf"['\"]?\s*{between}\s*['\"]?")
 
 
 def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> tuple[str, ...]:
@@ -124,9 +129,8 @@ def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) 
         return ()
     if all(re.search(r"_ID\(.+\)$", end) for end in (source, target)):  # Neo4j's id spaces
         return kinds if _overlap(sheet, source, target) else ()
-    first, second = (set(words(kind)) for kind in kinds)
-    named = named_ends([source, target])
-    if named or first & second or (first | second) & RELATIVES or is_unnamed(source) or is_unnamed(target):
+    first, second = (set(words(kind)) - (RELATIVES - THINGS) for kind in kinds)
+    if not first or not second or first & second or named_ends([source, target]) or is_unnamed(source):
         return ()
     if not matches(ids.dictionary, WHOLE).all() or not _overlap(sheet, source, target):
         return ()

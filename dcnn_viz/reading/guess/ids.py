@@ -16,6 +16,7 @@ from dcnn_viz.reading.tables.columns import (
     codes_of,
     first_rows,
     is_among,
+    loosely,
     matches,
     text_array,
 )
@@ -37,6 +38,11 @@ def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str
         raise GraphError(
             f"{sheet.name} has the id {quoted(ids[int(rounded.argmax())])}: a spreadsheet has rounded a long number, "
             "so different nodes may share it. Export the ids again, as text."
+        )
+    if (is_rows := matches(ids, r"\n.*[,;\t]")).any():
+        raise GraphError(
+            f"{sheet.name} has an id of several rows, {quoted(ids[int(is_rows.argmax())])}. "
+            "Remove the stray quotation mark before it."
         )
     lower = pc.utf8_lower(ids)
     is_gap = is_among(lower, text_array(GAP_WORDS))
@@ -92,6 +98,8 @@ def note_look_alikes(edges: TablePlan, nodes: list[TablePlan], findings: Finding
     ids = pa.concat_arrays([declared.drop_null(), ids]).unique() if nodes else ids
     if twins := _twins(ids, _without_zeros(ids)):
         findings.notes.append(f"Kept apart {twins}, which differ only in leading zeros.")
+    if twins := _twins(ids, loosely(ids)):
+        findings.notes.append(f"Kept apart {twins}, which look alike. Check their spelling.")
     if sheet.choices.match_case is not None:
         edges.switches["match_case"] = sheet.choices.match_case
     elif twins := _twins(ids, pc.utf8_lower(ids)):
@@ -99,10 +107,10 @@ def note_look_alikes(edges: TablePlan, nodes: list[TablePlan], findings: Finding
         findings.ask(sheet, f"Kept apart {twins}, which differ only in letter case.", *answers)
 
 
-def _twins(ids: pa.Array, loosely: pa.Array) -> str:
-    if loosely.equals(ids):
+def _twins(ids: pa.Array, plainer: pa.Array) -> str:
+    if plainer.equals(ids):
         return ""
-    codes = codes_of(loosely)
+    codes = codes_of(plainer)
     is_twin = np.bincount(codes)[codes] > 1
     examples = ids.filter(codes == codes[is_twin.argmax()]).to_pylist()
     return f"{counted(is_twin.sum(), 'id')} such as {listed(examples)}" if is_twin.any() else ""

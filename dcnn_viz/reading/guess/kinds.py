@@ -1,5 +1,6 @@
 """Decide which of the tables holds the edges, which the nodes and which the graphs of a collection."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from dcnn_viz.reading.sources import Kind
 from dcnn_viz.reading.tables.columns import (
     distinct_count,
     filled_count,
+    first_cells,
     holds_fractions,
     holds_numbers,
     is_list,
@@ -24,6 +26,7 @@ from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import (
     CLASSES,
     GRAPH_IDS,
+    RELATIVES,
     SOURCES,
     THINGS,
     class_rank,
@@ -81,6 +84,10 @@ def _evidence_in_cells(sheet: Sheet) -> int:
     shared = overlap(source, target)
     if plain(ends[0]) in SOURCES - {"subject", "start"} and len(sheet.columns) < 6:
         return LIKELY if shared else 1
+    if plain(ends[1]).removesuffix("s") in RELATIVES and any(
+        re.search("[|;,] ?.", each) for each in first_cells(target)
+    ):
+        return 1  # a list of friends on each row
     if _has_id_column(sheet):
         both_ids = all(id_rank(name) is not None for name in ends)
         if both_ids and THINGS.intersection(words(ends[1])) and class_rank(ends[1], CLASSES) is None:

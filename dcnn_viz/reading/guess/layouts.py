@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.guess.matrix import find_matrix, matrix_listing
-from dcnn_viz.reading.questions import Answer, OpenQuestion, yes_or_no
+from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
 from dcnn_viz.reading.tables.columns import (
     NUMBER,
     filled_count,
@@ -150,13 +150,13 @@ def without_surplus(sheet: Sheet, may_be_lists: bool = False) -> Sheet:
         is_remark = matches(last.filter(is_long), NUMBER)
     is_data = matches(cells.flatten(), NUMBER) | is_among(cells.flatten(), known)
     is_remark[pc.list_parent_indices(cells).filter(is_data)] = False
-    if not is_remark.all():
+    if not is_remark.all() and not (may_be_lists and sheet.choices.adjacency_list is False):
         fault = (
             f"{surplus.place(int(is_remark.argmin()))} has more cells than the table's "
             f"{counted(len(sheet.columns), 'column')}. Put quotation marks around text that holds the separator."
         )
-        answer = Answer("Read it as an adjacency list", {"adjacency_list": True})
-        raise OpenQuestion(fault, sheet.origin, answer) if may_be_lists else GraphError(fault)
+        answers = yes_or_no("adjacency_list", "Read it as an adjacency list", "Ignore the extra cells")
+        raise OpenQuestion(fault, sheet.origin, *answers) if may_be_lists else GraphError(fault)
     note = f"Ignored what follows the last column on {counted(len(surplus), sheet.unit)} (first: {surplus.place(0)})."
     return replace(sheet, surplus=None).noting(note)
 

@@ -121,6 +121,12 @@ def is_among(column: pa.Array, values: pa.Array) -> np.ndarray:
     return pc.is_in(column, values, skip_nulls=True).to_numpy(zero_copy_only=False)
 
 
+def loosely(cells: pa.Array) -> pa.Array:
+    """Without what typing adds unseen: full-width letters, and a full stop at the end."""
+    is_ascii = not pc.string_is_ascii(cells).false_count
+    return pc.utf8_rtrim(cells if is_ascii else pc.utf8_normalize(cells, "NFKC"), ".")
+
+
 def text_array(values: object) -> pa.Array:
     return pa.array(values, pa.string())
 

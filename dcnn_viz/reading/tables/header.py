@@ -63,7 +63,9 @@ def table_start(rows: list[list[str]], lines: list[int]) -> int:
 def _is_longer_row(row: list[str], rows: list[list[str]]) -> bool:
     """Whether a row with extra cells is data, as its numbers or its ids show, and not a sentence."""
     elsewhere = set(chain.from_iterable(other for other in rows if other is not row)) - {""}
-    return all(map(is_number, row)) or row[0] in elsewhere or len(elsewhere.intersection(row)) > len(row) / 2
+    numbers, usual = ([is_number(cell) for cell in each] for each in (row, rows[-1]))
+    is_alike = all(numbers) or (any(usual) and numbers[: len(usual)] == usual and len(row) == len(usual) + 1)
+    return is_alike or row[0] in elsewhere or len(elsewhere.intersection(row)) > len(row) / 2
 
 
 def align_short_header(grid: Sheet) -> Sheet:

@@ -54,7 +54,7 @@ def _split(name: str, text: str, separator: str, width: int) -> tuple[list[pa.Ar
     """The first `width` columns, any further cells of each row, and the line of each row."""
     text = _standard(text, separator).rstrip("\n") + "\n" + _END + separator * (width - 1) + "\n"
     # R quotes all text, so there a bare NA is a gap and "NA" is a name.
-    start = text[:5000].rpartition("\n")[0]
+    start = text[:5000].partition("\n")[2].rpartition("\n")[0]
     gaps = ["NA"] if '"' in start and not re.search("[a-zA-Z]", _R_VALUE.sub("", start)) else []
     uneven: dict[int, dict[int, str]] = defaultdict(dict)  # rows by their width and position
 

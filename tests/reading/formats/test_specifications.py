@@ -176,6 +176,8 @@ def test_a_hidden_sheet_is_left_out():
         (zipped({"word/document.xml": "<w/>"}), "a text document"),
         ("Not Found\n", "error message"),
         ("429: Too Many Requests\nFor more on scraping, see our terms.\n", "error message"),
+        ("Please sign in", "error message"),
+        ("Sorry, you can't view this file now.", "error message"),
         ("error code: 1020", "error message"),
         ('{"message":"Not Found","status":"404"}', "error message"),
         ("<html>\n<head><title>403</title></head>", "a web page"),
@@ -195,3 +197,9 @@ def test_what_is_no_graph_is_refused_for_what_it_is(content, cause):
 )
 def test_small_graphs_with_words_of_errors_open(text):
     assert read(text).edge_count
+
+
+def test_graphml_columns_come_in_the_order_of_their_keys():
+    keys = "".join(f'<key id="{key}" for="node"><default>0</default></key>' for key in "pqr")
+    nodes = '<node id="a"><data key="r">1</data></node><node id="b"><data key="p">1</data></node>'
+    assert read(f"<graphml>{keys}<graph>{nodes}</graph></graphml>").nodes.features == tuple("pqr")

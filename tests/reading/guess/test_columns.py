@@ -135,3 +135,10 @@ def test_a_feature_that_was_exported_as_one_stays_one():
     words = {"graph (feature)": [0, 1, 1, 0], "type (feature)": [1, 1, 0, 0], "color (feature)": list("rrgg")}
     graph = with_nodes(**words).graph
     assert (graph.nodes.features, graph.nodes.label, graph.members) == (("graph", "type", "color"), None, None)
+
+
+@pytest.mark.parametrize("slip", ["SALES", "sales.", "ｓａｌｅｓ"])
+def test_a_slip_in_a_category_makes_no_new_feature(slip):
+    graph = with_nodes({"label": False}, team=["sales", "design", slip, "design", "sales"]).graph
+    assert graph.nodes.encoded.names == ("team = design", "team = sales")
+    assert f'"{slip}"' in notes(graph)

@@ -61,3 +61,8 @@ def test_repeated_rows_can_be_counted_as_weights():
     assert "count_repeats=True" in " ".join(result.notes)
     assert weights(read(text, count_repeats=True)) == {"a-b": 2, "b-c": 2, "c-d": 1}
     assert weights(read("a b\nb a\nb c\nc b\n", count_repeats=True)) == {"a-b": 1, "b-c": 1}
+
+
+def test_a_type_in_an_unknown_language_is_asked_about():
+    (question,) = imported("Source,Target,Type\na,b,Irányított\nb,c,Irányított\n").questions
+    assert [answer.choices["directed"] for answer in question.answers] == [False, True]

@@ -9,7 +9,17 @@ NUMBERED = "\n1,1\n1,2\n2,1\n2,3\n3,2\n3,4\n"
 
 
 @pytest.mark.parametrize(
-    "header", ["userId,movieId", "user,item", "customer_id,product_id", "bee,flower", "Author ID,Paper ID", "uid,iid"]
+    "header",
+    [
+        "userId,movieId",
+        "user,item",
+        "customer_id,product_id",
+        "bee,flower",
+        "Author ID,Paper ID",
+        "uid,iid",
+        "Person.id,Post.id",
+        "source_user,target_item",
+    ],
 )
 def test_two_kinds_of_node_that_share_numbers_are_asked_about(header):
     question = asked(header + NUMBERED)
@@ -39,7 +49,7 @@ def test_a_node_table_joins_the_kind_that_it_is_named_for():
     assert (labels(graph)["movie 3"], labels(graph)["user 3"]) == ("y", None)
 
 
-@pytest.mark.parametrize("cell", ["b|c", "b;c", '"b, c"', "\"['b', 'c']\""])
+@pytest.mark.parametrize("cell", ["b|c", "b;c", "b c", "b/c", '"b, c"', "\"['b', 'c']\""])
 def test_several_targets_in_a_cell(cell):
     text = f"from,to,weight\na,{cell},2\nb,c,1\nc,d,3\n"
     question = asked(text)
@@ -118,3 +128,13 @@ def test_a_node_table_with_other_numbers_is_never_matched_by_position_unasked(co
     question = asked(ring(range(4)), f"{column},class\n101,x\n102,x\n103,y\n104,y\n")
     assert "None of the 4 ids" in question.text
     assert question.answers[1].choices == {"node_id": False}
+
+
+@pytest.mark.parametrize("twin", ["Bob.", "Ｂｏｂ"])
+def test_ids_that_look_alike_are_named(twin):
+    assert f'"Bob", "{twin}", which look alike' in notes(read(ring(["Bob", "Cy", twin])))
+
+
+def test_two_stray_quotation_marks_swallow_no_rows():
+    with pytest.raises(GraphError, match="stray quotation mark"):
+        read('from,to\na,"b\nb,c\nc,d"\nd,e\n')

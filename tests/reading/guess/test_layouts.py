@@ -111,3 +111,12 @@ def test_a_later_table_replaces_a_column_of_the_same_name():
 def test_node_tables_about_different_nodes_are_one_table():
     result = imported(ring("abcd"), "id,class,age\na,x,1\nb,y,2\n", "id,class,age\nc,x,5\nd,y,3\n")
     assert (result.graph.labels, result.graph.nodes.frame["age"].tolist()) == (list("xyxy"), [1, 2, 5, 3])
+
+
+def test_a_list_of_friends_on_each_row():
+    text = 'id,friends\n1,"2,3"\n2,"1,3"\n3,"1,2,4"\n4,3\n'
+    assert answered(asked(text), 0, text).edge_count == 4
+
+
+def test_a_remark_on_the_first_row_does_not_make_it_a_title():
+    assert read("a,b,1,checked\nb,c,2\nc,d,1\n").edge_count == 3

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit
 from dcnn_viz.core.wording import counted, listed, quoted
+from dcnn_viz.reading.guess.columns.labels import one_spelling
 from dcnn_viz.reading.guess.columns.positions import drawing_columns
 from dcnn_viz.reading.guess.columns.weights import looks_like_time
 from dcnn_viz.reading.plan import KEYWORDS, Findings, TablePlan
@@ -58,6 +59,8 @@ def assign_features(tables: Sequence[TablePlan], findings: Findings) -> None:
             table.features = _unopposed(table, _objections(table, tables), left_out)
         else:
             _take(table, [name if name in offered else find_column(keyword, name, offered, where) for name in wanted])
+        for name in (name for name in table.features if name in table.values and is_text(table.values[name])):
+            table.values[name] = one_spelling(table.values[name], name, findings)
     columns = {name: table.values[name] for table in tables for name in table.features if name in table.values}
     count = sum(len(table.packed[name].names) for table in tables for name in table.features if name in table.packed)
     # A constant among real features is harmless, but constants alone would displace the structural features.

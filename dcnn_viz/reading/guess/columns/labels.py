@@ -1,8 +1,8 @@
 """The values of the class column: which mean no label, which are one class, and amounts cut into ranges."""
 
 import re
-import unicodedata
-from itertools import pairwise
+from collections import Counter
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -18,10 +18,13 @@ from dcnn_viz.reading.tables.columns import (
     GAP_WORDS,
     as_text,
     distinct_count,
+    distinct_values,
     holds_fractions,
     holds_numbers,
     is_among,
     is_list,
+    is_number,
+    loosely,
     text_array,
 )
 from dcnn_viz.reading.tables.numbers import read_numbers
@@ -61,11 +64,13 @@ def class_names(sheet: Sheet, name: str, keyword: str, findings: Findings) -> pa
     if are_numbers and are_amounts and choices.ranges is None:
         text = f"{quoted(name)} holds amounts, and each of its {count:,} values is a class. Cut it into ranges?"
         findings.ask(sheet, text, Answer("A class for each value", {"ranges": False}), *_CUTS, number="ranges")
-    counts = {each["values"]: each["counts"] for each in column.drop_null().value_counts().to_pylist()}
-    spelling = _one_spelling(counts, findings)
-    gaps = _gaps(sheet, name, set(spelling.values()), findings)
-    labels = text_array([None if new in gaps else new for new in spelling.values()])
-    return labels.take(pc.index_in(column, text_array(list(spelling))))
+    column = _whole_numbers(one_spelling(column, name, findings))
+    values = set(distinct_values(column).to_pylist())
+    parts = {value: re.split(r"'? *[|;,] *'?", value.strip("[']")) for value in values}
+    counts = Counter(chain.from_iterable(parts.values()))
+    if mixes := [value for value in values if len(parts[value]) > 1 and min(map(counts.__getitem__, parts[value])) > 1]:
+        findings.notes.append(f"Some rows have several classes, such as {quoted(min(mixes))}. Each mix is one class.")
+    return pc.if_else(is_among(column, text_array(list(_gaps(sheet, name, values, findings)))), None, column)
 
 
 def _only_classes(lists: pa.Array, name: str, findings: Findings) -> pa.Array:
@@ -81,27 +86,32 @@ def _only_classes(lists: pa.Array, name: str, findings: Findings) -> pa.Array:
     return items.take(pa.array(counts.cumsum() - 1, mask=counts != 1))
 
 
-def _one_spelling(counts: dict[str, int], findings: Findings) -> dict[str, str]:
-    spelling: dict[str, str] = {}
+def one_spelling(column: pa.Array, name: str, findings: Findings) -> pa.Array:
+    """Among categories, a rare "Sales" or "sales." beside many "sales" is a slip."""
+    counts = {each["values"]: each["counts"] for each in column.drop_null().value_counts().to_pylist()}
+    values = sorted(counts, key=lambda each: (-counts[each], each.swapcase()))
+    spelling = {}
     usual: dict[str, str] = {}
-    for value in sorted(counts, key=lambda each: (-counts[each], each.swapcase())):
-        common = usual.setdefault(unicodedata.normalize("NFKC", value).casefold().removesuffix("."), value)
-        is_slip = value != common and len(value) > 2 and counts[value] <= max(1, counts[common] / 10)
-        if is_slip:
-            findings.notes.append(f"Read the class {quoted(value)} as {quoted(common)}.")
-        spelling[value] = common if is_slip else value
-    whole = [value for value in counts if re.fullmatch(r"-?(0|[1-9]\d{,14})(\.0+)?|-?\d\.\d{18}e\+0\d", value)]
-    if all(value in whole or not value[-1].isdigit() for value in counts):
-        spelling |= {value: str(int(float(value))) for value in whole if float(value).is_integer()}
-    if lists := [
-        value
-        for value in counts
-        if len(parts := re.split(r"'? *[|;,] *'?", value.strip("[']"))) > 1 and {*parts} & {*counts}
-    ]:
-        findings.notes.append(
-            f"Some rows have several classes, such as {quoted(lists[0])}. Each such mix is one class."
-        )
-    return spelling
+    for value, loose in zip(values, loosely(pc.utf8_lower(text_array(values))).to_pylist(), strict=True):
+        common = usual.setdefault(loose, value)
+        if value != common and len(value) > 2 and counts[value] <= max(1, counts[common] / 10):
+            findings.notes.append(f"Read {quoted(value)} in {quoted(name)} as {quoted(common)}.")
+            spelling[value] = common
+    return _respelled(column, spelling)
+
+
+def _whole_numbers(column: pa.Array) -> pa.Array:
+    """Numbered classes become 1.0 and 2.0 once pandas has met a gap among them."""
+    numbers = [value for value in distinct_values(column).to_pylist() if is_number(value)]
+    if all(re.fullmatch(r"-?(0|[1-9]\d{,14})(\.0+)?|-?\d\.\d{18}e\+0\d", value) for value in numbers):
+        return _respelled(column, {value: f"{float(value):.15g}" for value in numbers})
+    return column
+
+
+def _respelled(column: pa.Array, spelling: dict[str, str]) -> pa.Array:
+    return pc.coalesce(
+        text_array(list(spelling.values())).take(pc.index_in(column, text_array(list(spelling)))), column
+    )
 
 
 def _gaps(sheet: Sheet, name: str, values: set[str], findings: Findings) -> set[str]:
@@ -110,7 +120,7 @@ def _gaps(sheet: Sheet, name: str, values: set[str], findings: Findings) -> set[
     are_codes = all(re.fullmatch("[A-Z]{2}", value) for value in values)  # then NA is North America or Namibia
     gaps = {value for value in values if value.lower() in GAP_WORDS and not are_codes and value != "Na"}
     words = {value for value in values - gaps if _NO_LABEL.fullmatch(value)}
-    if wanted == () or len(values - gaps - words) < 2 or (words == {"-"} and "+" in values):
+    if wanted == () or {"known", "+"} & set(map(str.lower, values)):
         words = set()
     gaps |= words | values.intersection(wanted or ())
     if gaps:

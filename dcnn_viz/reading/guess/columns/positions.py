@@ -50,5 +50,7 @@ def drawing_columns(table: TablePlan) -> set[str]:
     """A size or a height is a measurement, unless it stands beside a drawing's positions."""
     names = table.sheet.names
     if "position" in table.roles.values() or {"r", "g", "b"} <= set(names):
-        return _styles(names) | {name for name in names if plain(name) in _BESIDE_POSITIONS | {"x", "y"}}
+        return _styles(names) | {
+            name for name in names if plain(name).removeprefix("node") in _BESIDE_POSITIONS | {"x", "y"}
+        }
     return {name for name in names if last_word(name) in DRAWING}
