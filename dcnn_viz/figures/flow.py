@@ -53,13 +53,15 @@ class Ways:
         held = values[self.items]
         # The largest streams all leave the items whose own largest stream is largest, so no others need be listed.
         leaders = _largest(np.abs(held) * self.widest, most)
-        onward = self.between[leaders]
-        sources = np.repeat(leaders, np.diff(onward.indptr))
-        amounts = held[sources] * onward.data
+        starts, ends = self.between.indptr[leaders], self.between.indptr[leaders + 1]
+        counts = ends - starts
+        entries = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())  # SciPy's own slicing is slower
+        sources = np.repeat(leaders, counts)
+        amounts = held[sources] * self.between.data[entries]
         kept = _largest(np.abs(amounts), most)
         whole = np.abs(values) @ self.outflow
         share = np.abs(amounts[kept]).sum() / whole if whole else 1.0
-        return Streams(sources[kept], onward.indices[kept], amounts[kept], float(share))
+        return Streams(sources[kept], self.between.indices[entries[kept]], amounts[kept], float(share))
 
 
 def _largest(sizes: np.ndarray, most: int) -> np.ndarray:

@@ -39,8 +39,8 @@ export class HopSlider {
     const isSame = count === hops.count && resting === hops.resting && subject === this.subject;
     this.subject = subject;
     this.slider.value = this.value.textContent = count;
-    this.#set({ count, resting, isAhead: false });
-    if (!isSame) this.#stopAt(resting);
+    if (!isSame) this.#setPlaying(false);
+    if (!isSame || hops.isAhead) this.#set({ count, resting, isAhead: false, ...(!isSame && { position: resting, flow: null }) });
     if (!hasOpened && playsAtFirst && !isMotionReduced()) this.#play();
     hasOpened = true;
   }

@@ -9,7 +9,7 @@ import { drawMarks } from "./marks.js";
 import { Projection } from "./projection.js";
 import { drawStreams } from "./streams.js";
 
-const SLOW_FROM = 2000; // lines
+const [MANY_LINES, MANY_NODES] = [2000, 10000]; // too many to draw anew for each frame of a pan
 
 export class Drawing {
   density = null; // pixels of a canvas for each of the page, where it is not the screen's
@@ -32,8 +32,8 @@ export class Drawing {
     const isLinked = places === sketch.places;
 
     edges.canvas.style.opacity = !isLinked ? 0 : isFocused ? 0.15 : 1;
-    if (isLinked) edges.show([places, theme], (context) => drawEdges(context, projection, theme), { density, isSlow: sketch.edgeCount > SLOW_FROM });
-    const isSlow = looks.length - sketch.count + lines.length / 2 > SLOW_FROM;
+    if (isLinked) edges.show([places, theme], (context) => drawEdges(context, projection, theme), { density, isSlow: sketch.edgeCount > MANY_LINES });
+    const isSlow = looks.length - sketch.count + lines.length / 2 > MANY_LINES || projection.visible.length > MANY_NODES;
     items.show([places, looks, lines, edgesAsNodes], (context) => drawItems(context, projection, theme, looks, lines), { density, isSlow });
     const drawTop = (context) => {
       if (streams) drawStreams(context, projection, ...streams);

@@ -48,14 +48,12 @@ export function drawItems(context, projection, theme, itemLooks, lines) {
   // A few coloured nodes among many blank ones would be lost at the same size.
   const larger = blank.length ? Math.max(1.2 * radius, Math.min(2.6, width / 4 / Math.sqrt(coloured.length))) : radius;
   const radiusOf = areNamed(projection) ? () => radius : (look) => look.size * (look.blank ? radius : larger);
-  const nodes = blank.concat(coloured);
-  const isCrowd = nodes.length >= CROWD_FROM;
-  if (isCrowd) {
-    markCrowd(context, projection, theme, nodes, looks, radiusOf);
-    context.globalCompositeOperation = "destination-over";
-  }
+  const markEach = (nodes) => nodes.forEach((node) => mark(context, theme, projection.point(node), looks[node], radiusOf(looks[node]), holdsName(projection, node)));
+  const crowd = visible.length < CROWD_FROM ? [] : coloured.length < CROWD_FROM ? blank : blank.concat(coloured);
+  if (crowd.length) markCrowd(context, projection, theme, crowd, looks, radiusOf);
+  if (crowd.length > blank.length) context.globalCompositeOperation = "destination-over"; // lines go under coloured nodes
   drawLines(context, projection, theme, lines);
   drawEdgeItems(context, projection, theme, itemLooks.slice(sketch.count));
-  if (isCrowd) return;
-  for (const node of nodes) mark(context, theme, projection.point(node), looks[node], radiusOf(looks[node]), holdsName(projection, node));
+  if (!crowd.length) markEach(blank);
+  if (crowd.length <= blank.length) markEach(coloured);
 }

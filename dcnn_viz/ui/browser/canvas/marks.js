@@ -8,6 +8,7 @@ import { CIRCLE } from "./looks.js";
 import { outline, stroke } from "./shapes.js";
 
 const VALUES_UP_TO = 20;
+const VALUES_NEED = 55; // pixels between neighbours
 
 // Text that would cover earlier text is left to the hover.
 function writerOn(context, { width }, theme) {
@@ -63,7 +64,7 @@ export function drawMarks(context, projection, theme, { looks, valueOf, selected
       context.fillStyle = item < 0 ? theme.text : inkOn(looks[item].colour);
       context.fillText(sketch.nameOf({ node }), x, y + 0.5);
     } else lines.push(sketch.nameOf({ node }));
-    if (visible.length <= VALUES_UP_TO && valueOf(item) !== undefined) lines.push(brief(valueOf(item)));
+    if (visible.length <= VALUES_UP_TO && projection.scale >= VALUES_NEED && valueOf(item) !== undefined) lines.push(brief(valueOf(item)));
     lines.forEach((line, row) => write(line, x, y + radius * 1.2 + 13 * (row + 1), theme.text));
   }
   if (trail) {

@@ -19,7 +19,7 @@ export class Projection {
   constructor(sketch, places, camera, edgesAsNodes) {
     const { scale, fitted, width, height } = camera;
     const count = places.x.length;
-    Object.assign(this, { sketch, width, height, edgesAsNodes, left: new Float32Array(count), top: new Float32Array(count), visible: [] });
+    Object.assign(this, { sketch, scale, width, height, edgesAsNodes, left: new Float32Array(count), top: new Float32Array(count), visible: [] });
     const [left, top] = camera.toScreen(0, 0);
     for (let node = 0; node < count; node++) {
       this.left[node] = left + scale * places.x[node];

@@ -24,6 +24,7 @@ export function mark(context, theme, [x, y], look, radius, hasName = false) {
   // At a few pixels a square looks like a disc, so there it is the rim that tells a training node.
   if (radius > 3.5) stroke(context, css(rgb(theme.text), look.blank && look.size < 1 ? 0.2 : 0.4), 1);
   else if (look.shape === SQUARE && radius > 1.5) stroke(context, css(rgb(theme.text), 0.6), 0.6);
+  else if (!look.blank && radius > 2.4) stroke(context, css(rgb(theme.text), 0.25), 0.6);
   if (!look.wrong || radius < 1.5) return;
   // The cross moves to the corner where a name fills the node.
   const [shift, arm] = hasName ? [0.85 * radius, 0.32 * radius] : [0, Math.max(0.62 * radius, 2)];

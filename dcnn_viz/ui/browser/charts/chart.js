@@ -97,7 +97,8 @@ class Chart {
     const area = this.margins.takeOver(data, layout);
     if (data[0]?.type === "heatmap") {
       this.cells.lay(content, data[0], area);
-      delete data[0].texttemplate; // Plotly's own numbers are faint on middle colours, and overprint in narrow cells
+      // Plotly's own numbers are faint on middle colours, and with gaps it paints a full-size picture on each step.
+      Object.assign(data[0], { texttemplate: "", xgap: 0, ygap: 0 });
     }
     await Plotly.react(this.plot, data, layout, CONFIG);
     this.root.dataset.drawn = performance.now();

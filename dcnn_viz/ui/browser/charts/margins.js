@@ -24,12 +24,12 @@ export class Margins {
       const kind = xaxis.tickangle ? "dv-columns dv-slanted" : "dv-columns";
       parts.columns = [kind, box(margin.l, margin.t + down + (xaxis.tickangle ? 0 : 4), across, 12), labels(xaxis, across)];
       parts.across = ["dv-title", box(margin.l, height - 18, across, 16), xaxis.title.text];
-      xaxis.visible = false;
+      layout.xaxis = { visible: false, fixedrange: true };
     }
     if (yaxis?.ticktext) {
       parts.rows = ["dv-rows", box(0, margin.t, margin.l - 5, down), labels(yaxis, down)];
       parts.down = ["dv-title dv-upright", box(0, margin.t, 16, down), yaxis.title.text];
-      yaxis.visible = false;
+      layout.yaxis = { visible: false, fixedrange: true, range: yaxis.range, autorange: yaxis.autorange };
     }
     const [{ colorscale, zmin: low, zmax: high } = {}] = data;
     if (colorscale) {

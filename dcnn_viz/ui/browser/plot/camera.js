@@ -25,7 +25,7 @@ export class Camera {
     if (!nodes.length) return { x: 0, y: 0, scale: 100 };
     const span = (values) => nodes.reduce(([low, high], i) => [Math.min(low, values[i]), Math.max(high, values[i])], [Infinity, -Infinity]);
     const [[left, right], [top, bottom]] = [span(sketch.x), span(sketch.y)];
-    const margin = sketch.x.length > 200 ? 50 : 120;
+    const margin = sketch.x.length > 200 ? 50 : Math.min(120, this.height / 3);
     const scale = Math.min((this.width - margin) / (right - left), (this.height - margin) / (bottom - top), LARGEST_FIT);
     return { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.max(scale, 1e-6) };
   }
