@@ -7,45 +7,68 @@ from PIL import Image
 
 from tests.driver import Visitor, chromium, streamlit
 
+FRAME = 100  # milliseconds
+SIZE = {"width": 1280, "height": 720}
+
 frames: list[tuple[Image.Image, int]] = []
 
 
 def snap(visitor: Visitor, milliseconds: int) -> None:
-    visitor.page.mouse.move(1430, 890)
+    frames.append((Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB"), milliseconds))
+
+
+def still(visitor: Visitor, milliseconds: int) -> None:
+    visitor.page.mouse.move(SIZE["width"] - 5, SIZE["height"] - 5)
     visitor.settle()
-    image = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
-    # The default palette goes by area, which would change the colours of small marks.
-    frames.append(
-        (image.resize((1200, 750), Image.Resampling.LANCZOS).quantize(method=Image.Quantize.FASTOCTREE), milliseconds)
-    )
+    snap(visitor, milliseconds)
 
 
-with streamlit() as server, chromium() as browser:
-    visitor = Visitor(browser, server.url)
-    visitor.page.locator(".heatmaplayer image").nth(1).wait_for()
-    snap(visitor, 1800)
-    visitor.click_cell("diffused", 1, 1)
-    snap(visitor, 1800)
-    visitor.choose("Sample", "Cora")
-    visitor.sees("2,708 nodes")
-    for _ in range(3):
-        snap(visitor, 700)
-        visitor.slide("ArrowRight")
-    visitor.open("sample=cora&tab=train")
-    visitor.button("Train").click()
-    visitor.button("Forget the run").wait_for()
-    visitor.press("Reset")
-    for _ in range(6):
-        snap(visitor, 450)
-        visitor.press("Step")
-    visitor.press("Skip to the end")
-    visitor.sees("Test accuracy")
-    snap(visitor, 2200)
-    visitor.tab("Explain")
-    visitor.choose("Worth a look", "Wrong")
-    snap(visitor, 2500)
+def film(visitor: Visitor) -> None:
+    """Press Play with the page's clock in hand, so that a slow machine drops no frame."""
+    page = visitor.page
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    visitor.button("Play").dispatch_event("click")
+    while visitor.button("Pause").count():
+        page.clock.run_for(FRAME)
+        snap(visitor, FRAME)
+    page.clock.resume()
 
-images, durations = zip(*frames, strict=True)
-images[0].save(
-    Path(__file__).with_name("tour.gif"), save_all=True, append_images=images[1:], duration=durations, loop=0
-)
+
+def record() -> None:
+    with streamlit() as server, chromium() as browser:
+        visitor = Visitor(browser, server.url, viewport=SIZE, reduced_motion="no-preference")
+        visitor.page.clock.install()
+        for query, zooms in (("", 0), ("sample=cora-ml&colour=reach", 5), ("sample=cora-ml", 1)):
+            visitor.open(query)
+            visitor.button("Play").wait_for()
+            for _ in range(zooms):
+                visitor.press("Zoom in")
+            film(visitor)
+            still(visitor, 1200)
+        visitor.open("sample=cora-ml&tab=train&arrange=network")
+        visitor.train()
+        visitor.press("Reset")
+        film(visitor)
+        still(visitor, 2000)
+        visitor.tab("Explain")
+        visitor.text("Arrange by what the network sees").click()
+        visitor.page.wait_for_timeout(2000)  # for the glide
+        still(visitor, 3500)
+
+
+def save(path: Path) -> None:
+    """With one palette for all frames, a frame stores only the pixels that changed."""
+    images, durations = zip(*frames, strict=True)
+    some = [*images[::8], images[-1]]
+    sheet = Image.new("RGB", (SIZE["width"], SIZE["height"] * len(some)))
+    for place, image in enumerate(some):
+        sheet.paste(image, (0, place * SIZE["height"]))
+    # The default method goes by area, which would change the colours of small marks.
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+
+
+if __name__ == "__main__":
+    record()
+    save(Path(__file__).with_name("tour.gif"))

@@ -19,7 +19,7 @@ def graph_figure(task: Task, picture: Picture, paint: Paint) -> Figure:
     points = np.vstack([picture.positions, ends.mean(axis=1)])[: len(picture.items)]
     names, ids = (np.array(literal(texts[picture.items]), dtype=object) for texts in (task.row_names, task.row_ids))
     hovers = np.where(names == ids, names, names + "<br>id: " + ids)
-    size = float(np.clip(150 / np.sqrt(max(len(points), 1)), 5, 26))
+    size = float(np.clip(150 / np.sqrt(max(len(points), 1)), 5 if len(points) <= 10_000 else 2.5, 26))
 
     def markers(chosen: np.ndarray, **style: Any) -> dict[str, Any]:
         mode = "markers+text" if len(points) <= NAMES_UP_TO else "markers"

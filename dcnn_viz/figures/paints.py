@@ -13,9 +13,8 @@ from dcnn_viz.learning.results.run import Run
 @dataclass(frozen=True, eq=False)
 class Shades:
     title: str
-    frames: np.ndarray  # hops × items, or a single row
+    frames: np.ndarray  # hops × items, or a single row; an item at exactly 0 is drawn as out of reach
     scale: Scale
-    zero_is_absent: bool = False  # items at exactly 0 are drawn small, as out of reach
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,15 +29,16 @@ class Opened(NamedTuple):
 def sample_workspace(name: str) -> Workspace:
     graph, opening = sample(name), SAMPLES[name]
     settings = Settings(normalization=opening.normalization, task=opening.task)
-    return Workspace(graph, settings, View(node=opening.node, feature=opening.feature))
+    colour = "feature" if opening.feature else View.colour
+    return Workspace(graph, settings, View(colour=colour, node=opening.node, feature=opening.feature))
 
 
 def view_query(workspace: Workspace, sample_name: str | None) -> dict[str, str]:
     """What differs from the opening view. Names are left out unless they are those of an unedited sample."""
     query = {"sample": sample_name} if sample_name else {}
-    base = sample_workspace(sample_name).settings if sample_name else None
-    query |= {name: _as_text(value) for name, value in workspace.settings.changed(base).items()}
-    query |= {name: value for name in OPTIONS if (value := getattr(workspace.view, name)) != getattr(View, name)}
+    base = sample_workspace(sample_name) if sample_name else Workspace(workspace.graph)
+    query |= {name: _as_text(value) for name, value in workspace.settings.changed(base.settings).items()}
+    query |= {name: value for name in OPTIONS if (value := getattr(workspace.view, name)) != getattr(base.view, name)}
     return query | _names(workspace) if sample_name else query
 
 

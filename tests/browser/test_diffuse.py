@@ -151,6 +151,45 @@ def test_the_worked_example_is_one_click_from_the_random_walk(visit):
     visitor.sees("61% of all it hears")
 
 
+def test_on_a_phone_the_first_lesson_is_offered_and_its_targets_scroll_into_view(visit):
+    visitor = visit(viewport={"width": 390, "height": 700})
+    expect(visitor.page.locator(".st-key-first-lesson")).to_be_in_viewport()
+    visitor.page.locator(".st-key-first-lesson").click()
+    for target in (".st-key-matrix-chart", ".dv-formula", ".st-key-kernel", ".st-key-diffused"):
+        expect(visitor.page.locator(target)).to_have_css("outline-style", "dashed")
+        expect(visitor.page.locator(target)).to_be_in_viewport(ratio=0.5)
+        expect(visitor.button("Next")).to_be_in_viewport()
+        visitor.press("Next")
+
+
+def test_diffuse_says_how_the_run_differs(visit):
+    visitor = visit("sample=karate&structure=degree,known-labels")
+    visitor.train()
+    visitor.tab("Diffuse")
+    visitor.sees("raw values, along the edges. The trained network also hears the known labels.")
+
+
+def test_the_nodes_glide_into_classes_as_the_epochs_play_and_back_to_their_links(visit):
+    visitor = visit("sample=karate")
+    visitor.train()
+    switch = visitor.page.get_by_role("switch", name="Arrange by what the network sees")
+
+    def leaders():
+        visitor.page.evaluate("new Promise(requestAnimationFrame)")
+        return np.array([visitor.node("0"), visitor.node("33")])
+
+    linked = leaders()
+    switch.click()
+    visitor.sees("Near nodes look alike")
+    trained = leaders()
+    visitor.press("Reset")
+    assert np.ptp(leaders()[:, 0]) < np.ptp(trained[:, 0]) / 2
+    assert "arrange=network" in visitor.page.url
+    switch.click()
+    expect(visitor.text("Near nodes look alike")).to_have_count(0)
+    np.testing.assert_allclose(leaders(), linked)
+
+
 @pytest.mark.parametrize(
     ("query", "width", "height", "charts"),
     [

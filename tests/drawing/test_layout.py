@@ -41,3 +41,21 @@ def test_a_large_graph_is_drawn_as_the_nodes_nearest_to_the_selection():
     assert set(neighbours.ravel()) <= set(picture.rows)
     again = picture_of(picture.pinned(), int(picture.rows[-1]))
     np.testing.assert_array_equal(again.positions, picture.positions)
+
+
+def test_long_edges_are_thinned_and_short_ones_are_not():
+    lattice = dv.from_networkx(nx.convert_node_labels_to_integers(nx.grid_2d_graph(100, 100)))
+    assert len(picture_of(lattice).edge_rows) == lattice.edge_count
+    tangle = random_graph(0, 1500, 60_000)
+    picture = picture_of(tangle)
+    assert len(picture.rows) == 1500
+    assert picture.is_thinned
+    assert set(picture.own_edges(7)[:, 1]) == set(tangle.adjacency[[7]].indices) - {7}
+
+
+def test_each_wanted_node_is_joined_by_the_end_of_a_shortest_way():
+    G = nx.karate_club_graph()
+    hops = nx.shortest_path_length(G, 16)
+    ends = picture_of(dv.from_networkx(G)).shortest_ways(16, np.array([hops[node] <= 3 for node in G]))
+    assert sorted(ends[:, 1]) == [node for node in G if 0 < hops[node] <= 3]
+    assert all(G.has_edge(before, node) and hops[before] == hops[node] - 1 for before, node in ends)

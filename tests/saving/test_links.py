@@ -38,6 +38,13 @@ def test_a_sample_link_restores_the_view():
     )
 
 
+def test_a_link_says_what_differs_from_its_own_samples_opening():
+    opening = sample_workspace("cora-ml")
+    by_reach = replace(opening, view=replace(opening.view, colour="reach"))
+    assert "colour" not in view_query(opening, "cora-ml")
+    assert open_query(view_query(by_reach, "cora-ml")).workspace.view == by_reach.view
+
+
 def test_names_stay_out_of_the_url_until_shared():
     assert not {"sample", "graph", "node", "feature"} & view_query(OWN, None).keys()
 

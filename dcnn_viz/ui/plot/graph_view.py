@@ -25,9 +25,9 @@ from dcnn_viz.ui.widgets.bridge import Parcel, mount, packed
 
 FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
 AUGMENTED_UP_TO = 250  # edges
-MOST_OWN_LINES = 3000
+MOST_LINES, LINES_OVER_A_CLOUD = 3000, 100  # that are drawn apart from the plain edges
 IN_REACH = "Coloured nodes have a share, and each is joined by its shortest way. The faint ones have none."
-ARRANGED = "Near nodes look alike to the network. Only the selected node’s links are drawn."
+ARRANGED = "Near nodes look alike to the network. Only links of the selected node are drawn."
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def graph_view(scene: Scene, stage: Stage) -> None:
 
     seen = stage.seen if session.view.arrange == "network" else None
     focus = stage.focus if len(picture.rows) > FOCUS_FROM and not seen else ()
-    reach = paint if focus and isinstance(paint, Shades) and paint.zero_is_absent else None
+    reach = paint if focus and isinstance(paint, Shades) else None
     data = {
         "framing": _framing(scene),
         "selected": item_of(scene.row),
@@ -80,12 +80,13 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
-    shows_own = bool(seen or picture.is_thinned)
+    own_lines = LINES_OVER_A_CLOUD if seen else MOST_LINES if picture.is_thinned else 0
     parcels = {
         "geometry": Parcel(picture, lambda: geometry_data(scene)),
         "paint": Parcel(paint, lambda: paint_data(paint)),
         "lines": Parcel(
-            (picture, shows_own and (scene.row,), reach), lambda: packed(_lines(scene, shows_own, reach), "int32")
+            (picture, own_lines, own_lines and scene.row, reach),
+            lambda: packed(_lines(scene, own_lines, reach), "int32"),
         ),
     }
     if isinstance(paint, Shades):
@@ -102,12 +103,12 @@ def graph_view(scene: Scene, stage: Stage) -> None:
     mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session) | choices)
 
 
-def _lines(scene: Scene, shows_own: bool, reach: Shades | None) -> np.ndarray:
+def _lines(scene: Scene, own_lines: int, reach: Shades | None) -> np.ndarray:
     """The ends of the edges that show even where others do not: the ways into `reach`, or the selected node's."""
     picture = scene.picture
     if reach is not None:
-        return picture.shortest_ways(scene.node_row, reach.frames[-1, : len(picture.rows)] != 0)[:MOST_OWN_LINES]
-    return picture.own_edges(scene.node_row)[:MOST_OWN_LINES] if shows_own else np.empty(0)
+        return picture.shortest_ways(scene.node_row, reach.frames[-1, : len(picture.rows)] != 0)[:MOST_LINES]
+    return picture.own_edges(scene.node_row)[:own_lines] if own_lines else np.empty(0)
 
 
 def _outermost(scene: Scene, reach: Shades | None) -> list[int]:

@@ -42,7 +42,7 @@ def geometry_data(scene: Scene) -> dict[str, Any]:
 def paint_data(paint: Paint) -> dict[str, Any]:
     shared = {"title": paint.title, "count": paint.frames.shape[1]}
     if isinstance(paint, Shades):
-        levels = paint.scale.levels(paint.frames) * ((paint.frames != 0) | (not paint.zero_is_absent))
+        levels = paint.scale.levels(paint.frames) * (paint.frames != 0)
         return shared | {"frames": packed(levels, "uint8"), "scale": paint.scale._asdict()}
     kinds = {"frames": "int16", "confidence": "uint8", "truth": "int16", "parts": "int16"}
     arrays = {name: packed(value, kind) for name, kind in kinds.items() if (value := getattr(paint, name)) is not None}

@@ -89,12 +89,12 @@ def _find(session: Session, label: str, text: str) -> None:
 
 
 def _row_named(box: Box, what: str, text: str) -> int:
-    """The row with this id, or else the first whose name is the text or contains it, in any letter case."""
+    """The row with this id, or else the first whose name is, starts with or contains the text, in any case."""
     for wanted in (text, text.strip()):
         if wanted in box.ids:
             return box.ids.get_loc(wanted)
     names, wanted = box.names.str.lower(), text.strip().lower()
-    for matches in (names == wanted, names.str.contains(wanted, regex=False)):
+    for matches in (names == wanted, names.str.startswith(wanted), names.str.contains(wanted, regex=False)):
         if matches.any():
             return int(matches.argmax())
     raise GraphError(f"No {what} has {quoted(text)} in its name.")

@@ -40,5 +40,17 @@ def chart(
         "row_ids": row_ids,
         "clickable": on_click is not None,
     }
-    handlers = {"click": lambda row, column: on_click(row, column)} if on_click else {}
-    mount(session, "charts/chart", key, {"outlined": outlined}, {"content": Parcel(content, lambda: content)}, handlers)
+
+    def click(row: int, column: int) -> None:
+        z = figure["data"][0]["z"]
+        if on_click and row < len(z) and column < len(z[row]):  # the click may have been on an earlier, larger heatmap
+            on_click(row, column)
+
+    mount(
+        session,
+        "charts/chart",
+        key,
+        {"outlined": outlined},
+        {"content": Parcel(content, lambda: content)},
+        {"click": click},
+    )

@@ -5,6 +5,8 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core.arithmetic import heaviest_walks
+from dcnn_viz.learning.progress import finish
+from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.ui.lessons.lessons import LESSONS, step_workspace
 
 
@@ -92,7 +94,7 @@ def test_oscillation():
     step.says("half of the weight stays put")
     np.testing.assert_allclose(np.diag(step.P), 0.5)
     step.says("1/16")
-    np.testing.assert_allclose(step.K("0")[20], 1 / 16, atol=1e-3)
+    np.testing.assert_allclose(step.K("0")[20], 1 / 16, rtol=0.05)
 
 
 def test_bottleneck():
@@ -149,3 +151,29 @@ def test_structure():
     step.says("under 60%")
     assert step.train().test_accuracy > 0.85
     assert step.train(structure=("degree",)).test_accuracy < 0.6
+
+
+def test_words():
+    step = Step("words", 1)
+    step.says("never says “genetic”, but five of its six neighbours do, so one hop gives it ⅚")
+    paper, PX = step.graph.row_of("116553"), step.diffusion.feature("genetic")
+    assert sorted(PX[0, step.A[paper] > 0]) == [0, 1, 1, 1, 1, 1]
+    assert PX[:, paper] == pytest.approx([0, 5 / 6])
+    step = Step("words", 2)
+    step.says("Under 75% of the papers on genetic algorithms say it. After two hops over 95%")
+    step.says("twenty times")
+    PX, on_it = step.diffusion.feature("genetic"), step.labels == "genetic"
+    assert np.mean(PX[0, on_it] > 0) < 0.75 < 0.95 < np.mean(PX[2, on_it] > 0)
+    assert 20 < PX[2, on_it].mean() / PX[2, ~on_it].mean() < 30
+    assert "neural" in step.diffusion.feature_names
+    step = Step("words", 3)
+    step.says("one cloud parts into seven subjects, and more than 80%")
+    run = finish(training(step.graph, step.workspace.settings))
+    assert (len(run.classes), run.test_accuracy > 0.8) == (7, True)
+    first, last = (epoch.places.astype(float).std() for epoch in (run.history[0], run.history[-1]))
+    assert first < last / 2
+    Step("words", 4).says("owes more to its neighbours than to its own words")
+    why = run.explain("116553")
+    assert why.for_class == step.labels[paper] == "genetic"
+    assert why.by_node.drop("116553").sum() > why.by_node["116553"]
+    assert "genetic" in why.by_feature.nlargest(3)

@@ -48,7 +48,8 @@ export class SearchBox {
     const wanted = text.trim().toLowerCase();
     const isExact = (place) => ids[place].toLowerCase() === wanted || captions[place].toLowerCase() === wanted;
     const found = [...ids.keys()].filter((place) => isExact(place) || captions[place].toLowerCase().includes(wanted));
-    this.matches = found.sort((one, other) => isExact(other) - isExact(one)).slice(0, MOST_LISTED);
+    const merit = (place) => 2 * isExact(place) + captions[place].toLowerCase().startsWith(wanted);
+    this.matches = found.sort((one, other) => merit(other) - merit(one)).slice(0, MOST_LISTED);
     const option = (place, rank) =>
       element("div", { role: "option", id: `${this.list.id}-${rank}`, onclick: () => this.#enter(ids[place]) }, captions[place]);
     this.list.replaceChildren(...this.matches.map(option));

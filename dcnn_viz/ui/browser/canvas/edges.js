@@ -61,7 +61,7 @@ export function drawEdges(context, projection, theme) {
 
 // Straight lines between pairs of nodes, which stand out from the plain edges or take their place.
 export function drawLines(context, projection, theme, ends) {
-  const colour = css(rgb(theme.text), clamp(5 / Math.sqrt(ends.length), 0.08, 0.5));
+  const colour = css(rgb(theme.text), clamp(12 / ends.length ** 0.66, 0.04, 0.5));
   for (let end = 0; end < ends.length; end += 2) {
     context.beginPath();
     context.moveTo(...projection.point(ends[end]));

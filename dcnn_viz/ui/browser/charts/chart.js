@@ -22,8 +22,8 @@ function cutToHop({ data: [trace], layout }, remarks, hop) {
   layout.xaxis.title.text = remarks[hop] || layout.xaxis.title.text;
 }
 
-function cutToFrame({ data, layout }, { points, shapes, z }) {
-  for (const trace of data) Object.assign(trace, z && { z }, points && { x: trace.x.slice(0, points), y: trace.y.slice(0, points) });
+function cutToFrame({ data, layout }, { points, shapes }) {
+  for (const trace of data) Object.assign(trace, points && { x: trace.x.slice(0, points), y: trace.y.slice(0, points) });
   layout.shapes = shapes ?? layout.shapes;
 }
 
@@ -53,6 +53,7 @@ class Chart {
   close() {
     this.closing.abort();
     this.resizing.disconnect();
+    if (this.cells.cursor) pointing.at([]);
     window.Plotly?.purge(this.plot);
   }
 

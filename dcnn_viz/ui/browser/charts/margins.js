@@ -27,7 +27,7 @@ export class Margins {
       layout.xaxis = { visible: false, fixedrange: true };
     }
     if (yaxis?.ticktext) {
-      parts.rows = ["dv-rows", box(0, margin.t, margin.l - 5, down), labels(yaxis, down)];
+      parts.rows = ["dv-row-names", box(0, margin.t, margin.l - 5, down), labels(yaxis, down)];
       parts.down = ["dv-title dv-upright", box(0, margin.t, 16, down), yaxis.title.text];
       layout.yaxis = { visible: false, fixedrange: true, range: yaxis.range, autorange: yaxis.autorange };
     }

@@ -17,6 +17,13 @@ export class Controls {
       change();
       view.redraw();
     };
+    // The selected node comes to the middle, unless the visitor has panned away from it.
+    const zoom = (factor) => {
+      const [{ projection }, { thing }] = [view.drawing, view.selection];
+      const [left, top] = thing ? projection.pointOf(thing) : [];
+      if (factor > 1 && projection.shows(left, top) && !camera.touched) camera.pan(camera.width / 2 - left, camera.height / 2 - top);
+      camera.zoom(factor);
+    };
     this.undo = iconButton("undo", "Undo", () => view.act("undo"));
     this.redo = iconButton("redo", "Redo", () => view.act("redo"));
     this.buttons = element(
@@ -24,8 +31,8 @@ export class Controls {
       { className: "dv-corner" },
       this.undo,
       this.redo,
-      iconButton("plus", "Zoom in", move(() => camera.zoom(1.5))),
-      iconButton("minus", "Zoom out", move(() => camera.zoom(1 / 1.5))),
+      iconButton("plus", "Zoom in", move(() => zoom(1.5))),
+      iconButton("minus", "Zoom out", move(() => zoom(1 / 1.5))),
       iconButton("fit", "Fit the graph", move(() => camera.fit(view.sketch))),
       iconButton("save", "Save the plot as PNG", () => view.save()),
     );

@@ -27,7 +27,7 @@ def diffusion_stage(scene: Scene) -> Stage:
 
 def _shades(title: str, ahead: Ahead, picture: Picture) -> Shades:
     is_whole = len(picture.items) == ahead.values.shape[1]
-    return Shades(title, ahead.values if is_whole else ahead.values[:, picture.items], ahead.scale, True)
+    return Shades(title, ahead.values if is_whole else ahead.values[:, picture.items], ahead.scale)
 
 
 def _ways(P: sparse.csr_array, picture: Picture, is_backwards: bool) -> Ways:

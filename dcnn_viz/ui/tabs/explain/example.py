@@ -99,4 +99,4 @@ def _shares_paint(why: Explanation, task: Task, picture: Picture) -> Shades:
     shares = np.zeros(task.row_count)
     shares[task.row_ids.get_indexer(why.by_node.index)] = why.by_node
     title = f"Share against (−) and for (+) {claim(why)}"
-    return Shades(title, shares[None, picture.items], thin_scale(shares, signed=True), True)
+    return Shades(title, shares[None, picture.items], thin_scale(shares, signed=True))
