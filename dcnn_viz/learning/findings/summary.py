@@ -27,7 +27,7 @@ def score_sentence(run: Trained) -> str:
     if run.interval is None or run.commonest is None:
         return ""
     (right, total), (low, high), (guess, guessed) = run.score("test"), run.interval, run.commonest
-    catch = ", but finds no other class" if run.beats_guessing and guessed > right / total else ""
+    catch = ", but finds no other class" if run.beats_guessing and guessed > low else ""
     return (
         f"It gets {right:,} of {counted(total, f'test {run.task.kind}')} right "
         f"(95% interval: {low:.1%} to {high:.1%}). Always guessing {quoted(guess)} gets {guessed:.1%}{catch}."

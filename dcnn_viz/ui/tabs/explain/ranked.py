@@ -31,12 +31,18 @@ NONE_LEFT = {
 @dataclass
 class Ranking:
     among: str = "all"
-    by: str = ""  # a class, or none for each example's predicted one
+    by: str | None = None  # a class, or "" for each example's predicted one
+
+    def order(self, run: Run) -> str:
+        """Until the visitor chooses, the search is for the rarer of two classes, and a check goes by confidence."""
+        if self.by is None and self.among in ("all", "unlabelled"):
+            return run.rare_class or ""
+        return self.by if self.by and self.by in run.classes else ""
 
 
 def show(scene: Scene, run: Run) -> Stage:
     session, kind, ranking = scene.session, scene.task.kind, scene.session.passing(Ranking)
-    by = ranking.by if ranking.by in run.classes else ""
+    by = ranking.order(run)
     counts = {among: int(kept_by(run, among).sum()) for among in FILTERS}
     filters = {among: f"{among.capitalize()} ({count:,})" for among, count in counts.items()}
     orders = {"": "Confidence"} | {name: f"Probability of {name}" for name in run.classes}
