@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+import pandas as pd
+
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_BYTES
@@ -61,8 +63,9 @@ def from_arrays(
     `edges` is 2 × M, M × 2 or a SciPy matrix. A `y` of -1 is no label. `split` has "train", "validation" or "test"
     for each node, or maps those words to masks or node numbers.
     """
+    names = X.columns.to_numpy(str) if isinstance(X, pd.DataFrame) else None
     try:
-        listing = replace(arrays_listing("from_arrays", edges, X, y, split), title="graph")
+        listing = replace(arrays_listing("from_arrays", edges, X, y, split, feature_names=names), title="graph")
     except GraphError:
         raise
     except (TypeError, ValueError) as error:

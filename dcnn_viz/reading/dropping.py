@@ -8,7 +8,7 @@ from typing import Any
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.files.file import Progress
-from dcnn_viz.reading.guess.ends import plan_edges
+from dcnn_viz.reading.guess.edges import plan_edges
 from dcnn_viz.reading.guess.keys import Mentioned, plan_nodes
 from dcnn_viz.reading.guess.kinds import CERTAIN, CLEARLY_NOT, LIKELY, arrange, edge_evidence, is_graph_table
 from dcnn_viz.reading.guess.layouts import as_edges

@@ -21,10 +21,10 @@ class Question(NamedTuple):
 
     def with_keywords(self, first: int = 0) -> str:
         """For Python, where a keyword takes the place of each button."""
-        offers = (
-            ", ".join(f"{keyword}={value!r}" for keyword, value in choices.items()) + f" ({label})"
-            for label, choices in self.answers[first:]
-        )
+        offers = []
+        for label, choices in self.answers[first:]:
+            keywords = ", ".join(f"{keyword}={value!r}" for keyword, value in choices.items())
+            offers.append(keywords if label in choices.values() else f"{keywords} ({label})")
         return f"{self.text} Pass {' or '.join(offers)}."
 
 

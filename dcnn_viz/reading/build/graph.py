@@ -66,7 +66,7 @@ def _edges(plan: Plan, ends: np.ndarray, node_count: int, notes: list[str]) -> E
         node_count=node_count,
         directed=plan.directed,
         weight=next(iter(table.kept_as("weight")), None),
-        mirrored=plan.mirrored or bool(plan.two_way.any()),
+        mirrored=plan.mirrored or plan.two_way[rows],
     )
 
 

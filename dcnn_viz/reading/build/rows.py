@@ -11,9 +11,9 @@ from scipy import sparse
 from dcnn_viz.core.features.columns import SPARSE_BELOW, Features, Matrix, dense
 from dcnn_viz.core.limits import check_table
 from dcnn_viz.core.wording import counted, listed, quoted
-from dcnn_viz.reading.plan import TablePlan
+from dcnn_viz.reading.plan import Role, TablePlan
 from dcnn_viz.reading.tables.columns import codes_of, first_rows
-from dcnn_viz.reading.tables.sheet import unique_names
+from dcnn_viz.reading.tables.sheet import by_name, unique_names
 
 SPARSE_FROM = 100  # features; fewer stay ordinary columns, which the page can edit
 
@@ -76,7 +76,7 @@ def table_fields(parts: Sequence[Placed], index: pd.Index) -> dict[str, Any]:
     blocks: list[Features] = []
     taken = [name for part in parts for name in part.columns]
     for table, rows, values in parts:
-        spread = {}
+        spread = {}  # the features of each packed column
         for name in dict.fromkeys([*table.sheet.names, *values]):
             if name in values:
                 columns[name] = values[name]
@@ -85,33 +85,30 @@ def table_fields(parts: Sequence[Placed], index: pd.Index) -> dict[str, Any]:
                 taken = unique_names([*taken, *own])
                 spread[name] = names = tuple(taken[len(taken) - len(own) :])
                 if _is_sparse(matrix):
-                    blocks.append(
-                        Features(
-                            names,
-                            sparse.csr_array(sparse.diags_array(1.0 * (rows >= 0)) @ sparse.csr_array(matrix)[rows]),
-                        )
-                    )
+                    has_row = sparse.diags_array(1.0 * (rows >= 0), format="csr")
+                    blocks.append(Features(names, has_row @ sparse.csr_array(matrix)[rows]))
                 else:
                     check_table(len(index), len(columns) + len(names), table.sheet.name)
                     cells = np.where(rows >= 0, dense(matrix)[rows].T, np.nan)
-                    columns |= {
-                        each: pa.array(column, mask=~np.isfinite(column))
-                        for each, column in zip(names, cells, strict=True)
-                    }
+                    columns |= by_name(names, (pa.array(each, mask=~np.isfinite(each)) for each in cells))
         features += [each for name in table.features for each in spread.get(name, [name])]
-    check_table(len(index), len(columns), parts[0].table.sheet.name if parts else "The graph")
-    labels, names_shown, splits = (
-        [each for part in parts for each in part.table.kept_as(role)] for role in ("class", "name", "split")
-    )
-    sparse_names = tuple(name for block in blocks for name in block.names)
+    check_table(len(index), len(columns), "One table")
+
+    def kept_as(role: Role) -> list[str]:
+        return [name for part in parts for name in part.table.kept_as(role)]
+
+    wide = None
+    if blocks:
+        joined = sparse.hstack([block.values for block in blocks], "csr").sorted_indices()
+        wide = Features(tuple(name for block in blocks for name in block.names), joined)
     return {
         "frame": pa.table(columns).to_pandas().set_axis(index) if columns else pd.DataFrame(index=index),
-        "label": next(iter(labels), None),
-        "name": next(iter(names_shown), None),
-        "split": next(iter(splits), None),
-        "other_splits": tuple(splits[1:]),
+        "label": next(iter(kept_as("class")), None),
+        "name": next(iter(kept_as("name")), None),
+        "split": next(iter(kept_as("split")), None),
+        "other_splits": tuple(kept_as("split")[1:]),
         "features": tuple(features),
-        "sparse": Features(sparse_names, sparse.hstack([block.values for block in blocks], "csr")) if blocks else None,
+        "sparse": wide,
     }
 
 

@@ -22,7 +22,7 @@ from dcnn_viz.reading.formats.matrix_market import matrix_listing
 from dcnn_viz.reading.formats.records import text_cells
 from dcnn_viz.reading.tables.columns import as_lists, as_text, numbered, text_array
 from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, WEIGHT, Listing, named_by
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name, unique_names
 from dcnn_viz.reading.tables.vocabulary import PART_OF, plain, words
 
 # The names under which each array is published, without their underscores. SciPy's save_npz gives its matrix none.
@@ -36,6 +36,7 @@ _NAMES = {
     "feature_names": ("attrnames", "featurenames"),
     "class_names": ("classnames", "labelnames"),
 }
+_MASK = re.compile(rf"(idx|mask)?({'|'.join(PART_OF)})(masks?|idx|index|indices|ids|nodes)?")
 _SPARSE_PIECE = re.compile(r"(.*?)[._]?(data|indices|indptr|shape|row|col|format|_is_array)")
 
 
@@ -44,23 +45,20 @@ def read_npz(file: File) -> Listing:
     arrays = {key: array for key, array in members.items() if array is not None}
     with parsing(file.name, "a file of arrays"):
         arrays = _with_sparse_matrices(arrays, file.name)
-    by_name = {plain(key): key for key in arrays}
-    keys = {role: next((by_name[name] for name in names if name in by_name), None) for role, names in _NAMES.items()}
-    found = {role: arrays[key] for role, key in keys.items() if key is not None}
-    masks = {key: part for key in arrays if len(words(key)) < 3 for word in words(key) if (part := PART_OF.get(word))}
+    published = {plain(key): key for key in arrays}
+    keys = {role: published[name] for role, names in _NAMES.items() for name in reversed(names) if name in published}
+    found = {role: arrays[key] for role, key in keys.items()}
+    masks = {key: arrays[key] for key in arrays if _MASK.fullmatch(plain(key))}
     pickled = [key for key in members if members[key] is None]
     notes = [f"Skipped {listed(pickled)} of {file.name}: pickled objects could run code."] * bool(pickled)
     if unused := [key for key in arrays if key not in (*keys.values(), *masks)]:
         notes.append(f"Left out {listed(unused)} of {file.name}: no use was found for them.")
-    if "edges" not in found and "matrix" not in found:
-        raise GraphError(
-            " ".join([f'{file.name} has no array of edges. Name it "edge_index" or "adj_matrix".', *notes])
-        )
-    matrix = found.pop("matrix", None)
-    edges = (
-        found.pop("edges") if "edges" in found else matrix if sparse.issparse(matrix) else _as_sparse(file.name, matrix)
-    )
-    listing = arrays_listing(file.name, edges, split={part: arrays[key] for key, part in masks.items()}, **found)
+    if (matrix := found.pop("matrix", None)) is not None and "edges" not in found:
+        found["edges"] = sparse.coo_array(_numbers(file.name, "the adjacency matrix", matrix))
+    if "edges" not in found:
+        fault = f'{file.name} has no array of edges. Name it "edge_index" or "adj_matrix".'
+        raise GraphError(" ".join([fault, *notes]))
+    listing = arrays_listing(file.name, split=masks, **found)
     return replace(listing, edges=listing.edges.noting(*notes))
 
 
@@ -73,8 +71,7 @@ def read_npy(file: File) -> Sheet:
     if len(columns) == 1 and array.dtype.kind == "i":  # classes, where -1 is no label
         columns = np.where(columns == -1, np.nan, columns)
     check_table(columns.shape[1], len(columns), file.name)
-    names = unique_names([None] * len(columns))
-    return replace(Sheet.of(file.name, dict(zip(names, map(_column, columns), strict=True))), header=False)
+    return replace(Sheet.of(file.name, by_name([None] * len(columns), map(_column, columns))), header=False)
 
 
 def _array(name: str, data: bytes) -> np.ndarray | None:
@@ -106,10 +103,6 @@ def _with_sparse_matrices(arrays: dict[str, Any], name: str) -> dict[str, Any]:
             else:
                 arrays[title] = sparse.coo_array((pieces["data"], (pieces["row"], pieces["col"])), shape)
     return arrays
-
-
-def _as_sparse(name: str, matrix: Any) -> sparse.coo_array:
-    return sparse.coo_array(_numbers(name, "the adjacency matrix", matrix))
 
 
 def arrays_listing(

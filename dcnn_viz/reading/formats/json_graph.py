@@ -26,7 +26,7 @@ from dcnn_viz.reading.tables.columns import (
 )
 from dcnn_viz.reading.tables.header import names_a_table
 from dcnn_viz.reading.tables.listing import DIRECTION, ID, SOURCE, TARGET, WEIGHT, Listing, X, Y, named_by
-from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem, unique_names
 from dcnn_viz.reading.tables.vocabulary import named_ends, words
 
 Document = dict[str, Any]  # with a Sheet in place of each list of nodes or links
@@ -156,9 +156,7 @@ def _by_key(name: str, document: Document) -> Listing | Sheet:
     if kinds == {tuple}:
         lists = pc.split_pattern(text_cells([value and value[0] for value in document.values()]), _BETWEEN_ITEMS)
         if names_a_table(list(document)) and len(pc.list_value_length(lists).unique()) == 1 and not lists.null_count:
-            return Sheet.of(
-                name, dict(zip(unique_names(ids.to_pylist()), (each.values for each in lists), strict=True))
-            )
+            return Sheet.of(name, by_name(ids.to_pylist(), (each.values for each in lists)))
         return _keyed(Sheet.of(name, {title: lists}, "entry"), {ID: ids})
     column = text_cells(list(document.values()))
     if not kinds or not kinds <= {str, bool} or (is_unique(column) and not holds_numbers(ids) and len(ids) <= 20):
@@ -173,8 +171,9 @@ def _nested_rows(document: dict[str, dict[str, Any]]) -> Iterator[dict[str, Any]
     if len(inner.keys() & document.keys()) >= len(inner) / 2:
         links = ((key, *link) for key in document for link in document[key].items())
         return ((link if isinstance(link, dict) else {WEIGHT: link}) | {SOURCE: u, TARGET: v} for u, v, link in links)
-    if len(document) < len(inner) and all(len(cells) == len(inner) for cells in document.values()):
-        index = "index" if names_a_table(list(document)) else ID
+    is_named = names_a_table(list(document))
+    if (is_named or len(document) < len(inner)) and all(len(cells) == len(inner) for cells in document.values()):
+        index = "index" if is_named else ID
         return ({index: row} | {column: document[column][row] for column in document} for row in inner)
     return ({ID: key} | cells for key, cells in document.items())
 
@@ -192,11 +191,7 @@ def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:
     ends = (named_ends(links.names) or ("column 1", "column 2"))[:2]
     if len(links) and not set(ends) <= set(links.names):
         raise GraphError(f'The links in {name} do not say which nodes they join. Give each a "source" and a "target".')
-    links = _keyed(
-        links,
-        {key: links.columns.get(end, text_cells([])) for key, end in zip((SOURCE, TARGET), ends, strict=True)},
-        *ends,
-    )
+    links = _keyed(links, by_name((SOURCE, TARGET), (links.columns.get(end, text_cells([])) for end in ends)), *ends)
     id_key = _id_key(nodes, distinct_values(pa.concat_arrays([links.columns[SOURCE], links.columns[TARGET]])))
     # graphology, which has keys for ids, and the JSON Graph Format are directed unless they say otherwise.
     kind = _flat(document.get("options")).get("type", "mixed" if id_key == "key" else None)
@@ -212,9 +207,7 @@ def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:
 
 def _keyed(sheet: Sheet, keys: dict[str, pa.Array], *replaced: object) -> Sheet:
     rest = sheet.without(*replaced).columns
-    return replace(
-        sheet, columns=dict(zip(unique_names([*keys, *rest]), [*keys.values(), *rest.values()], strict=True))
-    )
+    return replace(sheet, columns=by_name([*keys, *rest], [*keys.values(), *rest.values()]))
 
 
 def _id_key(nodes: Sheet, mentioned: pa.Array) -> str | None:

@@ -15,7 +15,7 @@ from dcnn_viz.reading.tables.columns import matches, prefixed, text_array
 from dcnn_viz.reading.tables.delimited import Delimited, read_table
 from dcnn_viz.reading.tables.header import rehead
 from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, neighbours_listing, with_lone_nodes
-from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem
 from dcnn_viz.reading.tables.splitting import WHITESPACE
 
 _ATTRIBUTE = re.compile(r"""'([^']*)': (?:'([^']*)'|"([^"]*)"|(?:np\.\w+\()?([^,)}]*))""")
@@ -60,7 +60,7 @@ def read_lists(file: Text) -> Sheet:
     rows = Sheet.of(file.name, {ID: pc.ascii_split_whitespace(bare)}, "line").where(matches(bare, "^[^#]"))
     lists = rows.columns[ID]
     columns = [pc.list_element(lists, 0), pc.list_slice(lists, 1).cast(pa.list_(pa.string()))]
-    return replace(rows, columns=dict(zip(unique_names([ID, file_stem(file.name)]), columns, strict=True)))
+    return replace(rows, columns=by_name([ID, file_stem(file.name)], columns))
 
 
 def read_adjacency_list(file: Text) -> Listing:
@@ -101,5 +101,4 @@ def with_keys(sheet: Sheet, *keys: str) -> Sheet:
     """Give the leading columns the names that a Listing needs."""
     if len(sheet.columns) < len(keys):
         raise GraphError(f"{sheet.name} has too few columns for its format. Export it again.")
-    names = unique_names([*keys, *sheet.names[len(keys) :]])
-    return replace(sheet, columns=dict(zip(names, sheet.columns.values(), strict=True)), grid=None)
+    return replace(sheet, columns=by_name([*keys, *sheet.names[len(keys) :]], sheet.columns.values()), grid=None)

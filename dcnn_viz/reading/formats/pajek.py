@@ -12,7 +12,7 @@ from dcnn_viz.reading.files.file import Text
 from dcnn_viz.reading.formats.records import Records, flipped
 from dcnn_viz.reading.tables.columns import is_number, text_array
 from dcnn_viz.reading.tables.listing import DIRECTION, WEIGHT, Listing, X, Y, named_by
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 _TOKEN = re.compile(r'"([^"]*)"|(\S+)')
 _EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
@@ -56,9 +56,7 @@ def read_pajek(file: Text) -> Listing | Sheet:
         elif section.kind in _EDGE_SECTIONS:
             _add_edges(name, section, edges, count or 0, first_mode, relations)
         before = section
-    columns = dict(
-        zip(unique_names(title for title, _ in values), (text_array(each) for _, each in values), strict=True)
-    )
+    columns = by_name((title for title, _ in values), (text_array(cells) for _, cells in values))
     if count is None:
         return replace(Sheet.of(name, columns), kind="nodes")
     nodes = Records(name, "node")

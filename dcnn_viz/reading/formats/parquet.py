@@ -11,7 +11,7 @@ from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.files.archives import check_size
 from dcnn_viz.reading.files.file import File, parsing
 from dcnn_viz.reading.tables.columns import NO_TEXT, text_array
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 
 def is_parquet(file: File) -> bool:
@@ -37,8 +37,7 @@ def read_parquet(file: File) -> Sheet:
         texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
         table = parquet.ParquetFile(pa.BufferReader(file.data), metadata=metadata, read_dictionary=texts).read()
         check_size(sum(map(_text_bytes, table.columns)), unpacked)
-        columns = dict(zip(unique_names(table.column_names), map(_plain_column, table.columns), strict=True))
-        columns = _index_first(columns, table)
+        columns = _index_first(by_name(table.column_names, map(_plain_column, table.columns)), table)
     sheet = Sheet.of(file.name, {name: column for name, column in columns.items() if column is not None})
     nested = [name for name, column in columns.items() if column is None]
     return sheet.noting(f"Left out {listed(nested)} of {file.name}: neither numbers nor text.") if nested else sheet

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from dcnn_viz.core.limits import MAX_EDGES, MAX_NODES, check_limit, check_table
 from dcnn_viz.reading.tables.columns import NO_TEXT, text_array
 from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 BATCH = 5000  # rows that wait as Python objects, which take many times the memory of Arrow's text
 
@@ -56,8 +56,8 @@ class Records:
             )
             column = pa.concat_arrays(list(parts))
             columns.append(column.fill_null(defaults[name]) if defaults and defaults.get(name) else column)
-        names = unique_names(map(_cell, [*self._key_names, *self._names]))
-        return Sheet(self._name, dict(zip(names, columns, strict=True)), np.concatenate(lines), self._unit)
+        names = map(_cell, [*self._key_names, *self._names])
+        return Sheet(self._name, by_name(names, columns), np.concatenate(lines), self._unit)
 
 
 def text_cells(values: Sequence[object]) -> pa.Array:

@@ -100,9 +100,7 @@ def note_look_alikes(edges: TablePlan, nodes: list[TablePlan], findings: Finding
         findings.notes.append(f"Kept apart {twins}, which differ only in leading zeros.")
     if twins := _twins(ids, loosely(ids)):
         findings.notes.append(f"Kept apart {twins}, which look alike. Check their spelling.")
-    if sheet.choices.match_case is not None:
-        edges.switches["match_case"] = sheet.choices.match_case
-    elif twins := _twins(ids, pc.utf8_lower(ids)):
+    if sheet.choices.match_case is None and (twins := _twins(ids, pc.utf8_lower(ids))):
         answers = Answer("Keep them apart", {"match_case": True}), Answer("Merge them", {"match_case": False})
         findings.ask(sheet, f"Kept apart {twins}, which differ only in letter case.", *answers)
 

@@ -59,21 +59,26 @@ def edge_evidence(part: Part) -> int:
     named, matrix = named_ends(part.names), find_matrix(part)
     if matrix is not None and matrix.square:
         return CERTAIN
-    if (
-        named is not None
-        and named.sure
-        and not (id_rank(part.names[0]) is not None and holds_fractions(part.columns[named.source]))
-    ):
+    has_ids = bool(part.names) and id_rank(part.names[0]) is not None
+    if named is not None and named.sure and not (has_ids and holds_fractions(part.columns[named.source])):
         # A node table may have columns "from" and "to" as well, after its ids.
-        first = part.names[0]
-        return CERTAIN - (first not in named and id_rank(first) is not None)
+        return CERTAIN - (has_ids and part.names[0] not in named)
     if len(part.columns) < 2:
         return -CERTAIN
-    file_words = set(words(part.name.rpartition(".")[0] or part.name)) | set(words(part.name)[-1:])
-    hint = 1 if file_words & _EDGE_FILES else -1 if file_words & _NODE_FILES else 0
-    if is_list(part.columns[part.names[1]]) and len(part.columns) == 2:
+    hint = name_hint(part)
+    if _holds_lists(part):
         return CLEARLY_NOT - 1 if hint < 0 else hint
     return hint + (1 if matrix is not None else _evidence_in_cells(part))
+
+
+def name_hint(sheet: Sheet) -> int:
+    """1 for a file or a sheet that is named for edges, and -1 for one that is named for nodes."""
+    named = set(words(sheet.name.rpartition(".")[0] or sheet.name)) | set(words(sheet.name)[-1:])
+    return 1 if named & _EDGE_FILES else -1 if named & _NODE_FILES else 0
+
+
+def _holds_lists(sheet: Sheet) -> bool:
+    return len(sheet.columns) == 2 and is_list(sheet.columns[sheet.names[1]])
 
 
 def _evidence_in_cells(sheet: Sheet) -> int:
@@ -84,9 +89,7 @@ def _evidence_in_cells(sheet: Sheet) -> int:
     shared = overlap(source, target)
     if plain(ends[0]) in SOURCES - {"subject", "start"} and len(sheet.columns) < 6:
         return LIKELY if shared else 1
-    if plain(ends[1]).removesuffix("s") in RELATIVES and any(
-        re.search("[|;,] ?.", each) for each in first_cells(target)
-    ):
+    if plain(ends[1]).removesuffix("s") in RELATIVES and re.search("[|;,]", "".join(first_cells(target))):
         return 1  # a list of friends on each row
     if _has_id_column(sheet):
         both_ids = all(id_rank(name) is not None for name in ends)
@@ -147,18 +150,15 @@ def arrange(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Arrangement:
             nodes.append(part)
         elif sheet_of(part).optional:
             unused.append(sheet_of(part).name)
+        elif edges is None:
+            raise GraphError(f"{sheet_of(part).name} holds edges, and no table of nodes.")
         else:
-            both = (
-                f"Both {sheet_of(edges).name} and {sheet_of(part).name} hold"
-                if edges is not None
-                else f"{sheet_of(part).name} holds"
-            )
-            raise GraphError(f"{both} edges. Give one file of edges, with a node table if you have one.")
+            both = f"{sheet_of(edges).name} and {sheet_of(part).name}"
+            raise GraphError(f"Both {both} hold edges. Give one of them, with a node table if you have one.")
     if edges is None and not nodes:
         raise GraphError("None of the files holds edges or nodes. Give an edge list.")
-    return Arrangement(
-        edges, sorted(nodes, key=lambda sheet: sheet.name), None if graphs is None else sheet_of(graphs), unused
-    )
+    nodes.sort(key=lambda sheet: sheet.name)
+    return Arrangement(edges, nodes, None if graphs is None else sheet_of(graphs), unused)
 
 
 def _edge_table(rivals: list[tuple[int, Part]], scored: list[tuple[int, Part]], is_said: bool) -> Part | None:
@@ -183,11 +183,12 @@ def _edge_table(rivals: list[tuple[int, Part]], scored: list[tuple[int, Part]], 
             )
     choices = sheet.choices
     is_wanted = choices.source or choices.target or choices.matrix or choices.adjacency_list
-    # One column that is neither ids nor repeating classes is most likely edges whose separator is missing.
-    is_unsplit = len(scored) == 1 and len(sheet.columns) < 2
-    is_unsplit = is_unsplit and all(
-        id_rank(name) is None and is_unique(sheet.columns[name], 0.6) for name in sheet.names
-    )
-    if choices.adjacency_list is False and any(map(is_list, list(sheet.columns.values())[1:2])):
+    if choices.adjacency_list is False and _holds_lists(sheet):
         return None
-    return edges if best > CLEARLY_NOT or is_wanted or is_unsplit else None
+    return edges if best > CLEARLY_NOT or is_wanted or (len(scored) == 1 and _is_unsplit(sheet)) else None
+
+
+def _is_unsplit(sheet: Sheet) -> bool:
+    """One column that is neither ids nor repeating classes is most likely edges whose separator is missing."""
+    columns = sheet.columns
+    return len(columns) < 2 and all(id_rank(name) is None and is_unique(columns[name], 0.6) for name in columns)

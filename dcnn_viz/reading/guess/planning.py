@@ -11,11 +11,12 @@ from dcnn_viz.reading.guess.collection import plan_graphs
 from dcnn_viz.reading.guess.columns.roles import assign_edge_roles, assign_graph_roles, assign_node_roles
 from dcnn_viz.reading.guess.columns.weights import weigh_repeats
 from dcnn_viz.reading.guess.direction import guess_direction
-from dcnn_viz.reading.guess.ends import plan_edges
+from dcnn_viz.reading.guess.edges import plan_edges
 from dcnn_viz.reading.guess.ids import note_look_alikes
 from dcnn_viz.reading.guess.keys import Mentioned, check_one_row_each, plan_nodes, stacked
-from dcnn_viz.reading.guess.kinds import arrange
-from dcnn_viz.reading.guess.layouts import as_edges, without_surplus
+from dcnn_viz.reading.guess.kinds import Arrangement, arrange, name_hint
+from dcnn_viz.reading.guess.layouts import as_edges
+from dcnn_viz.reading.guess.uneven import without_surplus
 from dcnn_viz.reading.plan import Findings, Plan, TablePlan
 from dcnn_viz.reading.sources import Kind
 from dcnn_viz.reading.tables.columns import text_array
@@ -23,34 +24,22 @@ from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, Part
 from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
 
 RESULT_PREFIX, FEATURE_SUFFIX = "dcnn_", " (feature)"
+# Once answered, these stay in view as switches.
+_ASKED = ("adjacency_list", "counts_row", "several_targets", "two_kinds", "match_case")
 
 
 def guess(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Plan:
     """`roles` has the role of each source."""
     findings = Findings()
-    part, node_sheets, graph_sheet, unused = arrange(parts, roles)
-    if part is None:
-        findings.notes.append(f"{node_sheets[0].name} is a table of nodes. Add its edge list to connect them.")
-        no_rows = dict.fromkeys((SOURCE, TARGET), text_array([]))
-        part = Listing(replace(node_sheets[0].derived(no_rows, node_sheets[0].lines[:0]), notes=(), preamble=()))
-    part, switches = as_edges(part)
-    listing = part if isinstance(part, Listing) else None
-    edges, kinds = plan_edges(part, findings)
-    edges.switches |= switches
-    nodes = [*_joined(node_sheets, Mentioned.of(part, edges, kinds), unused), *_declared_nodes(listing)]
-    if unused:
-        findings.notes.append(f"Left out {listed(unused)}: no use was found for them in this graph.")
-    if not (listing and listing.nodes):
-        note_look_alikes(edges, nodes, findings)
-    for table in (edges, *nodes):
-        _read_export_marks(table, findings)
-    graphs = plan_graphs(edges, nodes, graph_sheet or (listing.graphs if listing else None), findings)
+    arrangement = arrange(parts, roles)
+    listing, edges, nodes = _nodes_and_edges(arrangement, findings)
+    graphs = plan_graphs(edges, nodes, arrangement.graphs or (listing.graphs if listing else None), findings)
+    for table in nodes:
+        check_one_row_each(table)
     directed, two_way = guess_direction(edges, listing, findings)
     if graphs:
         _read_export_marks(graphs, findings)
         assign_graph_roles(graphs, findings)
-    for table in nodes:
-        check_one_row_each(table)
     assign_node_roles(nodes, edges.sheet, graphs is not None, findings)
     assign_edge_roles(edges, findings)
     mirrored = weigh_repeats(edges, directed, findings)
@@ -58,6 +47,27 @@ def guess(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Plan:
     plan = Plan(title, edges, nodes, graphs, directed, two_way, mirrored, findings)
     findings.notes[:0] = [note for table in plan.tables for note in table.sheet.notes]
     return plan
+
+
+def _nodes_and_edges(arrangement: Arrangement, findings: Findings) -> tuple[Listing | None, TablePlan, list[TablePlan]]:
+    """What a format states, and the tables with their ids."""
+    part, sheets, _, unused = arrangement
+    if part is None:
+        findings.notes.append(f"{sheets[0].name} is a table of nodes. Add its edge list to connect them.")
+        no_rows = sheets[0].derived(dict.fromkeys((SOURCE, TARGET), text_array([])), sheets[0].lines[:0])
+        part = Listing(replace(no_rows, notes=(), preamble=()))
+    part, switches = as_edges(part)
+    listing = part if isinstance(part, Listing) else None
+    edges, kinds = plan_edges(part, findings)
+    edges.switches |= switches | {keyword: value for keyword, value in edges.choices.made.items() if keyword in _ASKED}
+    nodes = [*_joined(sheets, Mentioned.of(part, edges, kinds), unused), *_declared_nodes(listing)]
+    if unused:
+        findings.notes.append(f"Left out {listed(unused)}: no use was found for them in this graph.")
+    if not (listing and listing.nodes):
+        note_look_alikes(edges, nodes, findings)
+    for table in (edges, *nodes):
+        _read_export_marks(table, findings)
+    return listing, edges, nodes
 
 
 def _declared_nodes(listing: Listing | None) -> list[TablePlan]:
@@ -69,11 +79,12 @@ def _declared_nodes(listing: Listing | None) -> list[TablePlan]:
         column = unique_names([*table.sheet.names, "features"])[-1]
         cells = pa.repeat(counted(len(features.names), "number"), len(table.sheet))
         table.sheet, table.packed[column] = table.sheet.with_columns({column: cells}), features
+        table.roles[column] = "feature"
     return [table]
 
 
 def _joined(sheets: Sequence[Sheet], mentioned: Mentioned, unused: list[str]) -> list[TablePlan]:
-    """A sheet that came in a workbook or an archive and joins nothing is added to `unused`."""
+    """A sheet that came in a workbook or an archive and joins nothing is added to `unused`, unless named for nodes."""
     tables: list[TablePlan] = []
     for sheet in sheets:
         if any(table.sheet.origin == sheet.origin for table in tables):  # those choices were for the file's first table
@@ -81,7 +92,7 @@ def _joined(sheets: Sequence[Sheet], mentioned: Mentioned, unused: list[str]) ->
         try:
             tables.append(plan_nodes(without_surplus(sheet), mentioned))
         except GraphError:
-            if not sheet.optional or sheet.choices.node_id is not None:
+            if not sheet.optional or name_hint(sheet) < 0 or sheet.choices.node_id is not None:
                 raise
             unused.append(sheet.name)
     return stacked(tables)

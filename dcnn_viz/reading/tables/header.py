@@ -23,7 +23,7 @@ from dcnn_viz.reading.tables.columns import (
     overlap,
     text_array,
 )
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 from dcnn_viz.reading.tables.vocabulary import GRAPH_IDS, id_rank, is_known, is_total, named_ends, plain
 
 
@@ -104,8 +104,8 @@ def with_header(grid: Sheet, header: bool | None = None) -> Sheet:
     if header:
         cells = grid.row(0)
         body = _without_repeats(sheet.between(1), cells)
-        names = unique_names(cell and " ".join(cell.split()) for cell in cells)
-        sheet = _without_total(replace(body, columns=dict(zip(names, body.columns.values(), strict=True))))
+        names = (cell and " ".join(cell.split()) for cell in cells)
+        sheet = _without_total(replace(body, columns=by_name(names, body.columns.values())))
     whole = zip(sheet.names, grid.columns.values(), strict=True)
     blank = [name for name, column in whole if not filled_count(column)]
     return replace(sheet.without(*blank), grid=grid, header=header)

@@ -101,6 +101,10 @@ def unique_names(names: Iterable[str | None]) -> list[str]:
     return list(taken)
 
 
+def by_name(names: Iterable[str | None], columns: Iterable[pa.Array]) -> dict[str, pa.Array]:
+    return dict(zip(unique_names(names), columns, strict=True))
+
+
 def file_stem(name: str) -> str:
     """A file's name without its ending, its sheet or KONECT's "out."."""
     name = re.sub(r" \[.*\]$", "", name).removeprefix("out.")

@@ -13,7 +13,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_COLUMNS, check_limit, check_table
 from dcnn_viz.reading.files.file import parsing
 from dcnn_viz.reading.tables.columns import NO_TEXT, as_lists, is_filled
-from dcnn_viz.reading.tables.sheet import Sheet, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 from dcnn_viz.reading.tables.spreadsheet_text import unprotect
 
 WHITESPACE = " "
@@ -31,7 +31,7 @@ def split_table(name: str, text: str, separator: str, width: int, unit: str = "l
     if columns[0][-1].as_py() != _END:
         raise GraphError(f"{name}, {unit} {lines[-1]:,}: a quotation mark is never closed. Close it or remove it.")
     columns = [_cleaned(column[:-1]) for column in columns]
-    sheet = Sheet(name, dict(zip(unique_names([None] * width), columns, strict=True)), lines[:-1], unit)
+    sheet = Sheet(name, by_name([None] * width, columns), lines[:-1], unit)
     filled = np.any([is_filled(column) for column in columns], axis=0)
     if rest is not None:
         rest = pa.ListArray.from_arrays(rest.offsets, _cleaned(rest.values))

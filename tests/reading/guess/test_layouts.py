@@ -6,7 +6,7 @@ import json
 import pytest
 
 import dcnn_viz as dv
-from tests.reading.helpers import answered, asked, imported, labels, notes, read, ring, weights
+from tests.reading.helpers import answered, asked, imported, labels, notes, read, ring, weights, zipped
 
 STAR = {"a-b": 1, "a-c": 1, "a-d": 1, "b-c": 1, "c-d": 1, "c-e": 1}
 
@@ -120,3 +120,9 @@ def test_a_list_of_friends_on_each_row():
 
 def test_a_remark_on_the_first_row_does_not_make_it_a_title():
     assert read("a,b,1,checked\nb,c,2\nc,d,1\n").edge_count == 3
+
+
+def test_an_archived_node_table_whose_ids_do_not_match_gives_the_mismatch():
+    other = "id,class\nw,p\nx,q\n"
+    assert "None of the 3 ids" in asked(zipped({"edges.csv": ring("abc"), "nodes.csv": other})).text
+    assert 'Left out "codes.csv"' in notes(read(zipped({"edges.csv": ring("abc"), "codes.csv": other})))

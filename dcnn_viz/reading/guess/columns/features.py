@@ -59,19 +59,33 @@ def assign_features(tables: Sequence[TablePlan], findings: Findings) -> None:
             table.features = _unopposed(table, _objections(table, tables), left_out)
         else:
             _take(table, [name if name in offered else find_column(keyword, name, offered, where) for name in wanted])
-        for name in (name for name in table.features if name in table.values and is_text(table.values[name])):
-            table.values[name] = one_spelling(table.values[name], name, findings)
-    columns = {name: table.values[name] for table in tables for name in table.features if name in table.values}
-    count = sum(len(table.packed[name].names) for table in tables for name in table.features if name in table.packed)
-    # A constant among real features is harmless, but constants alone would displace the structural features.
-    if not count and columns and all(distinct_count(column) == 1 for column in columns.values()):
-        for table in (each for each in tables if getattr(each.choices, keyword) is None):
-            left_out["the same on every row"] += table.features
-            table.features, columns = [], {}
-    count += sum(distinct_count(column) if is_text(column) else 1 for column in columns.values())
-    check_limit(count, MAX_FEATURES, "features, counting one for each value of a text column", where)
+    _settle_features(tables, keyword, left_out, findings)
     for reason, names in left_out.items():
         findings.notes.append(f"Left out of the {kind.removesuffix('s')} features: {listed(names)} ({reason}).")
+
+
+def _settle_features(
+    tables: Sequence[TablePlan], keyword: str, left_out: dict[str, list[str]], findings: Findings
+) -> None:
+    """Mend slips in the chosen columns, and check what they come to together."""
+    columns, count = {}, 0
+    for table in tables:
+        for name in table.features:
+            if name in table.packed:
+                count += len(table.packed[name].names)
+                continue
+            if is_text(table.values[name]):
+                table.values[name] = one_spelling(table.values[name], name, findings)
+            columns[name] = table.values[name]
+    # A constant among real features is harmless, but constants alone would displace the structural features.
+    is_guessed = all(getattr(table.choices, keyword) is None for table in tables)
+    if is_guessed and not count and columns and all(distinct_count(column) == 1 for column in columns.values()):
+        left_out["the same on every row"] += columns
+        for table in tables:
+            table.features = []
+        return
+    count += sum(distinct_count(column) if is_text(column) else 1 for column in columns.values())
+    check_limit(count, MAX_FEATURES, "features, counting one for each value of a text column", tables[0].sheet.name)
     if gaps := [name for name, column in columns.items() if column.null_count]:
         findings.notes.append(f"Gaps in {listed(gaps)} count as the column's median, or as no category.")
 

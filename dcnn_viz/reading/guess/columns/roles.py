@@ -1,6 +1,7 @@
 """Give each column of each kind of table its role."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.guess.columns.classes import (
@@ -18,33 +19,34 @@ from dcnn_viz.reading.guess.columns.weights import assign_weight, guess_weight
 from dcnn_viz.reading.plan import KEYWORDS, Findings, Role, TablePlan
 from dcnn_viz.reading.questions import Answer
 from dcnn_viz.reading.tables.columns import distinct_count, filled_count, first_cells, holds_numbers, is_text, is_unique
-from dcnn_viz.reading.tables.sheet import Sheet, find_column, unique_names
+from dcnn_viz.reading.tables.sheet import Sheet, by_name, find_column, unique_names
 from dcnn_viz.reading.tables.vocabulary import DRAWING, NAMES, TIMES, is_unnamed, last_word, plain
 
-Column = tuple[TablePlan, str]
+
+class Column(NamedTuple):
+    table: TablePlan
+    name: str
 
 
 def assign_node_roles(tables: Sequence[TablePlan], edges: Sheet, in_collection: bool, findings: Findings) -> None:
     if not tables:
         for keyword in ("label", "name", "split", "features"):
             if wanted := getattr(edges.choices, keyword):
-                find_column(
-                    keyword, wanted if isinstance(wanted, str) else wanted[0], (), "A graph without a node table"
-                )
+                column = wanted if isinstance(wanted, str) else wanted[0]
+                find_column(keyword, column, (), "A graph without a node table")
         return
     _settle_namesakes(tables, findings)
     _assign_split(tables, findings)
     for table in tables:
         assign_positions(table)
-    name = _chosen(tables, "name")
-    if name:
-        name[0].assign(name[1], "name", name[0].sheet.text(name[1]))
+    if chosen := _chosen(tables, "name"):
+        chosen.table.assign(chosen.name, "name", chosen.table.sheet.text(chosen.name))
     # In a collection the graphs have the classes, and a node's type is a feature.
-    label = _choose_class(tables, lambda sheet: class_candidates(sheet, only_sure=in_collection), findings)
-    if label:
-        labels = label[0].values[label[1]]
+    if label := _choose_class(tables, lambda sheet: class_candidates(sheet, only_sure=in_collection), findings):
+        labels = label.table.values[label.name]
         unknown = f", unknown for {counted(labels.null_count, 'node')}" if labels.null_count else ""
-        findings.notes.append(f"The class is {quoted(label[1])} ({counted(distinct_count(labels), 'class')}{unknown}).")
+        classes = counted(distinct_count(labels), "class")
+        findings.notes.append(f"The class is {quoted(label.name)} ({classes}{unknown}).")
     if tables[0].choices.name is None:
         _assign_name(tables)
     assign_features(tables, findings)
@@ -53,8 +55,8 @@ def assign_node_roles(tables: Sequence[TablePlan], edges: Sheet, in_collection: 
 def assign_edge_roles(edges: TablePlan, findings: Findings) -> None:
     _assign_split([edges], findings)
     choices, free = edges.choices, edges.free
-    weight = found[1] if (found := _chosen([edges], "weight")) else None
-    chosen = found[1] if (found := _chosen([edges], "class")) else None
+    weight = found.name if (found := _chosen([edges], "weight")) else None
+    chosen = found.name if (found := _chosen([edges], "class")) else None
     candidates = edge_class_candidates(free.without(weight)) if choices.edge_label is None else {}
     label = chosen or min(candidates, key=candidates.__getitem__, default=None)
     if choices.weight is None:
@@ -87,7 +89,7 @@ def _chosen(tables: Sequence[TablePlan], role: Role) -> Column | None:
         return None
     owners = {name: table for table in tables for name in table.free.names}
     name = find_column(keyword, wanted, owners, tables[0].sheet.name)
-    return owners[name], name
+    return Column(owners[name], name)
 
 
 def _choose_class(
@@ -96,7 +98,7 @@ def _choose_class(
     keyword = KEYWORDS[tables[0].kind]["class"]
     column, others = _chosen(tables, "class"), []
     if getattr(tables[0].choices, keyword) is None:
-        ranks = {(each, name): at for each in tables for name, at in rank(each.free.without(*each.packed)).items()}
+        ranks = {Column(each, name): at for each in tables for name, at in rank(each.free).items()}
         if ranked := sorted(ranks, key=ranks.__getitem__):
             column = ranked[0]
             others = [name for _, name in ranked[1:5]] if ranks[column] > SURE else []
@@ -114,7 +116,9 @@ def _assign_split(tables: Sequence[TablePlan], findings: Findings) -> None:
     if chosen := _chosen(tables, "split"):
         assign_splits(*chosen, findings)
     elif getattr(tables[0].choices, KEYWORDS[tables[0].kind]["split"]) is None:
-        any(assign_splits(table, None, findings) for table in tables)
+        for table in tables:
+            if assign_splits(table, None, findings):
+                break
 
 
 def _settle_namesakes(tables: Sequence[TablePlan], findings: Findings) -> None:
@@ -128,15 +132,13 @@ def _settle_namesakes(tables: Sequence[TablePlan], findings: Findings) -> None:
             findings.notes.append(f"Took {listed(replaced)} from {taken[replaced[0].lower()]}, not from {sheet.name}.")
         if unnamed := [name for name in clashes if is_unnamed(name)]:
             names = unique_names([*taken, *(name.lower() for name in unnamed)])[len(taken) :]
-            table.sheet = sheet.without(*unnamed).with_columns(
-                dict(zip(names, map(sheet.columns.get, unnamed), strict=True))
-            )
+            table.sheet = sheet.without(*unnamed).with_columns(by_name(names, map(sheet.columns.get, unnamed)))
         taken |= {name.lower(): sheet.name for name in table.free.names}
 
 
 def _assign_name(tables: Sequence[TablePlan]) -> None:
     for table in tables:
-        if name := _guess_name(table.free.without(*table.packed)):
+        if name := _guess_name(table.free):
             table.assign(name, "name", table.sheet.text(name))
             return
 

@@ -37,9 +37,8 @@ def guess_weight(edges: TablePlan, sheet: Sheet, findings: Findings) -> str | No
         if plain(name) in WEIGHTS:
             return name
     numeric = [name for name in names if holds_numbers(sheet.columns[name])]
-    amounts = sorted(
-        (name for name in numeric if _names_an_amount(name, edges)), key=lambda name: WEIGHTS.isdisjoint(words(name))
-    )
+    amounts = [name for name in numeric if _names_an_amount(name, edges)]
+    amounts.sort(key=lambda name: WEIGHTS.isdisjoint(words(name)))
     unnamed = [name for name in names[:2] if name in numeric and is_unnamed(name) and not _is_index(sheet, name)]
     doubtful = []
     for name in amounts + unnamed[:1]:

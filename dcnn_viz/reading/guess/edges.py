@@ -1,0 +1,121 @@
+"""Which nodes the edges join: a cell may list several, and each end may be numbered by itself."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.limits import MAX_EDGES, check_limit
+from dcnn_viz.core.wording import listed, quoted
+from dcnn_viz.reading.guess.ends import choose_ends
+from dcnn_viz.reading.guess.ids import settled
+from dcnn_viz.reading.guess.uneven import without_surplus
+from dcnn_viz.reading.plan import Findings, TablePlan
+from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
+from dcnn_viz.reading.tables.columns import (
+    WHOLE,
+    is_among,
+    is_filled,
+    is_list,
+    matches,
+    overlap,
+    prefixed,
+    row_by_row,
+    text_array,
+)
+from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, Part, one_row_each, sheet_of
+from dcnn_viz.reading.tables.sheet import Sheet
+from dcnn_viz.reading.tables.vocabulary import RELATIVES, THINGS, is_unnamed, named_ends, node_kind, plain, words
+
+_BRACKETS = r"^[\[({]\s*['\"]?|['\"]?\s*[\])}]$"
+_BETWEEN_IDS = ("[|;]", ",", "/", " ")  # only the first is seldom part of a name
+
+
+def plan_edges(part: Part, findings: Findings) -> tuple[TablePlan, tuple[str, ...]]:
+    """The table of edges with its ids, and the two kinds of node that begin them if they are numbered separately."""
+    sheet = without_surplus(sheet_of(part), may_be_lists=isinstance(part, Sheet))
+    check_limit(len(sheet), MAX_EDGES, "edges", sheet.name)
+    if isinstance(part, Listing):
+        cells = row_by_row([sheet.text(SOURCE), sheet.text(TARGET)])
+        ids = cells.dictionary_encode() if part.nodes else _ids(sheet, SOURCE, TARGET, findings)
+        return TablePlan("edges", sheet, ids, {SOURCE: "source", TARGET: "target"}, is_stated=True), ()
+    source, target = choose_ends(sheet)
+    ids = _ids(sheet, source, target, findings)
+    for end, other in ((target, source), (source, target)):
+        if (lists := _several_ids(sheet, end, other, ids.dictionary)) is not None:
+            check_limit(len(lists.flatten()), MAX_EDGES, "edges", sheet.name)
+            sheet = one_row_each(sheet, end, lists).noting(f"Made an edge for each node in a cell of {quoted(end)}.")
+            ids = _ids(sheet, source, target, findings)
+    if kinds := _two_kinds(sheet, source, target, ids):
+        ids = prefixed(text_array(kinds).take(np.arange(len(ids)) % 2), ids.dictionary_decode()).dictionary_encode()
+        findings.notes.append(f"The two ends are numbered separately, so the ids begin with {listed(kinds)}.")
+    switches = {"two_kinds": True} if kinds else {}
+    return TablePlan("edges", sheet, ids, {source: "source", target: "target"}, switches=switches), kinds
+
+
+def _ids(sheet: Sheet, source: str, target: str, findings: Findings) -> pa.DictionaryArray:
+    ids, gaps = settled(row_by_row([sheet.text(source), sheet.text(target)]), sheet)
+    if gaps and not is_filled(ids).reshape(-1, 2).all(axis=1).any():
+        raise GraphError(f"Every row of {sheet.name} has {listed(gaps)} for a source or a target. Restore the ids.")
+    if gaps:
+        findings.notes.append(f"Took {listed(gaps)} in {sheet.name} as no node.")
+    return ids
+
+
+def _several_ids(sheet: Sheet, end: str, other: str, ids: pa.Array) -> pa.Array | None:
+    """The nodes in each cell of an end, if it has cells such as "b|c". "Lee, Ann" is one node."""
+    wanted = sheet.choices.several_targets
+    if is_list(sheet.columns[end]):
+        return sheet.columns[end].cast(pa.list_(pa.string()))
+    if wanted is False:
+        return None
+    for between in _BETWEEN_IDS:
+        suspects = ids.filter(matches(ids, f".{between}."))
+        items = _items(suspects[:1000], between).flatten()
+        is_marked = between == _BETWEEN_IDS[0]
+        if not len(items) or not (wanted or is_marked or is_among(items, ids).mean() >= 0.5):
+            continue
+        cells, others = sheet.text(end), sheet.text(other)
+        own = suspects.filter(is_among(suspects, cells))
+        is_one_sided = not is_among(others, suspects).any()
+        if len(own) and wanted and (is_one_sided or is_marked):
+            return _items(cells, between)
+        if len(own) and (is_one_sided or (is_marked and is_among(items, ids).mean() >= 0.5)):
+            place = sheet.place(int(is_among(cells, own[:1]).argmax()))
+            raise OpenQuestion(
+                f"{place}: {quoted(own[0])} could be one node or several.",
+                sheet.origin,
+                *yes_or_no("several_targets", "Several nodes", "One node"),
+            )
+    return None
+
+
+def _items(cells: pa.Array, between: str) -> pa.Array:
+    return pc.split_pattern_regex(pc.replace_substring_regex(cells, _BRACKETS, ""), rf"['\"]?\s*{between}\s*['\"]?")
+
+
+def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> tuple[str, ...]:
+    """User 1 is not movie 1, but follower 1 is followee 1."""
+    kinds, wanted = (node_kind(source), node_kind(target)), sheet.choices.two_kinds
+    if wanted is not None:
+        return () if not wanted else kinds if all(kinds) and kinds[0] != kinds[1] else (SOURCE, TARGET)
+    if not all(kinds) or kinds[0] == kinds[1]:
+        return ()
+    if all(re.search(r"_ID\(.+\)$", end) for end in (source, target)):  # Neo4j's id spaces
+        return kinds if overlap(sheet.columns[source], sheet.columns[target]) else ()
+    first, second = (set(words(kind)) - (RELATIVES - THINGS) for kind in kinds)
+    if not first or not second or first & second or named_ends([source, target]) or is_unnamed(source):
+        return ()
+    if not matches(ids.dictionary, WHOLE).all() or not overlap(sheet.columns[source], sheet.columns[target]):
+        return ()
+    has_loops = pc.equal(sheet.text(source), sheet.text(target)).true_count
+    if has_loops or (first | second) & THINGS or all(plain(end).endswith("id") for end in (source, target)):
+        raise OpenQuestion(
+            f"{quoted(source)} and {quoted(target)} of {sheet.name} share numbers. Are they two kinds of node, "
+            "each numbered by itself?",
+            sheet.origin,
+            *yes_or_no("two_kinds", "Two kinds of node", "One kind"),
+        )
+    return ()
