@@ -109,6 +109,7 @@ def test_pointing_goes_both_ways_without_the_server(visit, server):
         before, area = marks(), page.locator(".st-key-kernel .dv-cells").bounding_box()
         page.mouse.move(area["x"] + 0.7 * area["width"], area["y"] + 5)
         expect(page.locator(".st-key-diffused .dv-cell-column")).to_be_visible()
+        expect(page.locator(".st-key-kernel .dv-tip")).to_have_text("hop 0, node 3: 0")
         page.evaluate("new Promise(requestAnimationFrame)")
         assert marks() != before
         page.mouse.move(*visitor.node("2"))

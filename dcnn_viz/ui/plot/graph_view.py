@@ -9,6 +9,7 @@ import numpy as np
 from dcnn_viz.drawing.picture import is_drawn_whole
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.paints import Paint, Shades
+from dcnn_viz.ui.plot.highlights import kept_lines, lit_edges, outermost
 from dcnn_viz.ui.plot.parcels import (
     Flow,
     flow_data,
@@ -25,7 +26,6 @@ from dcnn_viz.ui.widgets.bridge import Parcel, mount, packed
 
 FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
 AUGMENTED_UP_TO = 250  # edges
-MOST_LINES, LINES_OVER_A_CLOUD = 3000, 100  # that are drawn apart from the plain edges
 IN_REACH = "Coloured nodes have a share, and each is joined by its shortest way. The faint ones have none."
 ARRANGED = "Near nodes look alike to the network. Only links of the selected node are drawn."
 
@@ -60,14 +60,15 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         return place if place < len(items) and items[place] == row else -1
 
     seen = stage.seen if session.view.arrange == "network" else None
-    focus = stage.focus if len(picture.rows) > FOCUS_FROM and not seen else ()
+    is_arranged = seen is not None
+    focus = stage.focus if len(picture.rows) > FOCUS_FROM and not is_arranged else ()
     reach = paint if focus and isinstance(paint, Shades) else None
     data = {
         "framing": _framing(scene),
         "selected": item_of(scene.row),
         "tags": [[item, tag] for row, tag in stage.tags.items() if (item := item_of(row)) >= 0],
-        "lit_edges": _lit_edges(scene, stage.steps),
-        "focus": [item for item in map(item_of, focus) if item >= 0] + _outermost(scene, reach),
+        "lit_edges": lit_edges(scene, stage.steps),
+        "focus": [item for item in map(item_of, focus) if item >= 0] + outermost(scene, reach),
         "is_focused": reach is not None,
         "film": stage.film,
         "editing": editing,
@@ -76,17 +77,15 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "has_edge_nodes": scene.task.augmented and len(picture.edge_rows) <= AUGMENTED_UP_TO,
         "can_undo": bool(session.undo_steps.past),
         "can_redo": bool(session.undo_steps.future),
-        "note": ARRANGED if seen else IN_REACH if reach else _note(scene),
+        "note": ARRANGED if is_arranged else IN_REACH if reach else _note(scene),
         "description": f"Plot of {len(picture.rows)} nodes and {len(picture.edge_rows)} edges. {paint.title}"
         + (f", {stage.film['ticks'][-1]}" if stage.film else ""),
     }
-    own_lines = LINES_OVER_A_CLOUD if seen else MOST_LINES if picture.is_thinned else 0
     parcels = {
         "geometry": Parcel(picture, lambda: geometry_data(scene)),
         "paint": Parcel(paint, lambda: paint_data(paint)),
         "lines": Parcel(
-            (picture, own_lines, own_lines and scene.row, reach),
-            lambda: packed(_lines(scene, own_lines, reach), "int32"),
+            (picture, is_arranged, reach, scene.row), lambda: packed(kept_lines(scene, is_arranged, reach), "int32")
         ),
     }
     if isinstance(paint, Shades):
@@ -101,23 +100,6 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         data |= _brushes(scene)
     choices = {"arrange": lambda by: session.look(arrange=by), "colour": lambda by: session.look(colour=by)}
     mount(session, "plot/graph-view", "graph", data, parcels, gesture_handlers(session) | choices)
-
-
-def _lines(scene: Scene, own_lines: int, reach: Shades | None) -> np.ndarray:
-    """The ends of the edges that show even where others do not: the ways into `reach`, or the selected node's."""
-    picture = scene.picture
-    if reach is not None:
-        return picture.shortest_ways(scene.node_row, reach.frames[-1, : len(picture.rows)] != 0)[:MOST_LINES]
-    return picture.own_edges(scene.node_row)[:own_lines] if own_lines else np.empty(0)
-
-
-def _outermost(scene: Scene, reach: Shades | None) -> list[int]:
-    """The nodes in reach that lie furthest to each side. A view that holds them holds all."""
-    inside = np.flatnonzero(reach.frames[-1, : len(scene.picture.rows)]) if reach else np.empty(0, int)
-    if not len(inside):
-        return []
-    positions = scene.picture.positions[inside]
-    return inside[[*positions.argmin(axis=0), *positions.argmax(axis=0)]].tolist()
 
 
 def _framing(scene: Scene) -> str:
@@ -140,19 +122,6 @@ def _brushes(scene: Scene) -> dict[str, Any]:
     names += [name for name in "AB" if name not in names][: max(0, 2 - len(names))]
     *colours, next_colour = class_colours([*dict.fromkeys([*scene.colours, *names]), ""]).items()
     return {"brushes": [[name, dict(colours)[name]] for name in names], "next_colour": next_colour[1]}
-
-
-def _lit_edges(scene: Scene, steps: frozenset[tuple[int, int]]) -> list[int]:
-    picture, graph = scene.picture, scene.session.graph
-    if not steps:
-        return []
-    sources, targets = graph.edges.ends[picture.edge_rows].T
-    lit = np.zeros(len(sources), bool)
-    for start, end in steps:
-        lit |= ((sources == start) & (targets == end)) | (picture.edge_rows == max(start, end) - len(graph.nodes))
-        if not graph.directed:
-            lit |= (sources == end) & (targets == start)
-    return np.flatnonzero(lit).tolist()
 
 
 def _note(scene: Scene) -> str:

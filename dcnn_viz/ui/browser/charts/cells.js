@@ -21,8 +21,8 @@ function numbersOf(z, room) {
 
 export class Cells {
   parts = Object.fromEntries(["numbers", "unreached", "arriving", "hop", "column", "row", "open", "cursor"].map((name) => [name, element("div", { className: `dv-cell-${name}`, hidden: true })]));
-  spoken = element("div", { className: "dv-spoken", ariaLive: "polite" });
-  root = element("div", { className: "dv-cells" }, ...Object.values(this.parts), this.spoken);
+  tip = element("output", { className: "dv-tip", hidden: true });
+  root = element("div", { className: "dv-cells" }, ...Object.values(this.parts), this.tip);
   cursor = null; // [row, column]
 
   // `frame` takes the pointer and the keys, and `open` gets a row and a column.
@@ -34,29 +34,35 @@ export class Cells {
     };
     frame.onpointermove = (event) => this.#point(cellAt(event));
     frame.onpointerleave = frame.onblur = () => this.#point(null);
-    frame.onfocus = () => frame.matches(":focus-visible") && this.#point(this.outlined ?? [0, 0]);
+    frame.onfocus = () => this.size && frame.matches(":focus-visible") && this.#point(this.#start);
     // Plotly covers the page while a button is down, so no click would come here.
     frame.onpointerdown = (down) => {
       const cell = !down.button && cellAt(down);
       if (cell) addEventListener("pointerup", (up) => up.timeStamp - down.timeStamp < 1000 && isSame(cell, cellAt(up)) && open(...cell), { once: true });
     };
     frame.onkeydown = (event) => {
-      const [step, from] = [KEYS[event.key], this.cursor ?? this.outlined ?? [0, 0]];
+      if (!this.size) return;
+      const [step, from] = [KEYS[event.key], this.cursor ?? this.#start];
       if (step) this.#point(from.map((place, axis) => clamp(place + step[axis], 0, this.size[axis] - 1)));
       else if (event.key === "Enter" || event.key === " ") open(...from);
       else return;
       event.preventDefault();
-      if (step) this.spoken.textContent = new DOMParser().parseFromString(this.#nameOf(this.cursor), "text/html").body.textContent;
     };
   }
 
-  #nameOf([row, column]) {
-    return `${this.trace.customdata[row][column]}: ${brief(this.trace.z[row][column], 4)}`;
+  // Python has escaped the names.
+  #describe([row, column]) {
+    const { customdata, z } = this.trace;
+    this.tip.innerHTML = `${customdata[row][column]}: <b>${brief(z[row][column], 5)}</b>`;
+    const [down, across] = [row, column].map((place, axis) => (place + 0.5) / this.size[axis]);
+    this.tip.style.cssText = `left:${100 * across}%;top:${100 * down}%;translate:${-100 * across}% ${down > 0.5 ? "calc(-100% - 14px)" : "14px"}`;
   }
 
   #point(cell) {
     if (isSame(cell, this.cursor)) return;
     this.cursor = cell;
+    this.tip.hidden = !cell;
+    if (cell) this.#describe(cell);
     const ids = cell ? [this.content.column_ids?.[cell[1]], this.content.row_ids?.[cell[0]]] : [];
     pointing.at(ids.filter((id) => id !== undefined));
     this.mark();
@@ -67,12 +73,19 @@ export class Cells {
     const [rows, columns] = (this.size = [trace.z.length, trace.z[0].length]);
     Object.assign(this, { content, trace });
     this.root.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;--rows:${rows};--columns:${columns}`;
+    if (this.cursor?.some((place, axis) => place >= this.size[axis])) this.#point(null);
+    if (this.cursor) this.#describe(this.cursor);
     const { levels } = trace.meta;
     const texts = levels && height / rows >= LINE_HEIGHT ? numbersOf(trace.z, width / columns - 2) : [];
     const colours = texts.length && this.#rampOf(trace.colorscale);
     const inkOf = (cell) => inkOn(colours[levels[Math.floor(cell / columns)][cell % columns]]);
     this.parts.numbers.replaceChildren(...texts.map((text, cell) => element("span", { style: `color:${inkOf(cell)}` }, text)));
     this.parts.numbers.hidden = false;
+  }
+
+  // Where the keys begin.
+  get #start() {
+    return this.outlined?.[0] < this.size[0] ? this.outlined : [0, 0];
   }
 
   #rampOf = lastResultOf((colorscale) => ramp(colorscale.map(([, colour]) => colour)));

@@ -100,6 +100,7 @@ class Chart {
       this.cells.lay(content, data[0], area);
       // Plotly's own numbers are faint on middle colours, and with gaps it paints a full-size picture on each step.
       Object.assign(data[0], { texttemplate: "", xgap: 0, ygap: 0 });
+      layout.hovermode = false;
     }
     await Plotly.react(this.plot, data, layout, CONFIG);
     this.root.dataset.drawn = performance.now();

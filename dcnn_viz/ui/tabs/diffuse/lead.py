@@ -71,7 +71,7 @@ def _sources(scene: Scene, count: int | np.integer) -> str:
 
 
 def _rounded(value: float) -> str:
-    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0.0:.3g}").replace("-", "−")
+    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0.0:.4g}").replace("-", "−")
 
 
 def _unusual_normalization(scene: Scene) -> None:

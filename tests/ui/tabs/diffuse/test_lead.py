@@ -44,7 +44,7 @@ def test_the_lead_says_what_the_row_of_K_holds(graph, node, normalization, hop, 
 def test_the_lead_says_what_a_feature_turns_into():
     sentences = gathering(scene_of(EXAMPLE, "1", "degree-plus-one", "x0"))
     assert len(sentences) == 21
-    assert plain(sentences[1]) == "After 1 hop, node 1 has gathered x0 from 3 nodes, which turns its own 0 into 6.42."
+    assert plain(sentences[1]) == "After 1 hop, node 1 has gathered x0 from 3 nodes, which turns its own 0 into 6.417."
 
 
 def test_a_very_large_graph_is_worked_out_a_few_hops_ahead_on_one_scale(monkeypatch):
