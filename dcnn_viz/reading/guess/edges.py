@@ -16,6 +16,7 @@ from dcnn_viz.reading.plan import Findings, TablePlan
 from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
 from dcnn_viz.reading.tables.columns import (
     WHOLE,
+    holds_numbers,
     is_among,
     is_filled,
     is_list,
@@ -30,7 +31,8 @@ from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import RELATIVES, THINGS, is_unnamed, named_ends, node_kind, plain, words
 
 _BRACKETS = r"^[\[({]\s*['\"]?|['\"]?\s*[\])}]$"
-_BETWEEN_IDS = ("[|;]", ",", "/", " ")  # only the first is seldom part of a name
+# What may stand between ids, and the share of the pieces that must be nodes before a cell is in doubt.
+_BETWEEN_IDS = {"[|;]": 0, ",": 0.5, " ": 0.9}
 
 
 def plan_edges(part: Part, findings: Findings) -> tuple[TablePlan, tuple[str, ...]]:
@@ -48,6 +50,7 @@ def plan_edges(part: Part, findings: Findings) -> tuple[TablePlan, tuple[str, ..
             check_limit(len(lists.flatten()), MAX_EDGES, "edges", sheet.name)
             sheet = one_row_each(sheet, end, lists).noting(f"Made an edge for each node in a cell of {quoted(end)}.")
             ids = _ids(sheet, source, target, findings)
+            break
     if kinds := _two_kinds(sheet, source, target, ids):
         ids = prefixed(text_array(kinds).take(np.arange(len(ids)) % 2), ids.dictionary_decode()).dictionary_encode()
         findings.notes.append(f"The two ends are numbered separately, so the ids begin with {listed(kinds)}.")
@@ -71,18 +74,20 @@ def _several_ids(sheet: Sheet, end: str, other: str, ids: pa.Array) -> pa.Array 
         return sheet.columns[end].cast(pa.list_(pa.string()))
     if wanted is False:
         return None
-    for between in _BETWEEN_IDS:
+    for between, needed in _BETWEEN_IDS.items():
         suspects = ids.filter(matches(ids, f".{between}."))
-        items = _items(suspects[:1000], between).flatten()
-        is_marked = between == _BETWEEN_IDS[0]
-        if not len(items) or not (wanted or is_marked or is_among(items, ids).mean() >= 0.5):
+        if not len(suspects) or (between == " " and len(suspects) == 1 and not holds_numbers(ids) and not wanted):
             continue
-        cells, others = sheet.text(end), sheet.text(other)
+        known = is_among(_items(suspects[:1000], between).flatten(), ids).mean()
+        if known < needed and not (wanted and between == ","):
+            continue
+        cells = sheet.text(end)
         own = suspects.filter(is_among(suspects, cells))
-        is_one_sided = not is_among(others, suspects).any()
-        if len(own) and wanted and (is_one_sided or is_marked):
-            return _items(cells, between)
-        if len(own) and (is_one_sided or (is_marked and is_among(items, ids).mean() >= 0.5)):
+        # Where the other end has such cells too, they are names, unless their pieces are plainly nodes.
+        are_names = is_among(sheet.text(other), suspects).any() and (needed or known < 0.5)
+        if len(own) and not are_names:
+            if wanted:
+                return _items(cells, between)
             place = sheet.place(int(is_among(cells, own[:1]).argmax()))
             raise OpenQuestion(
                 f"{place}: {quoted(own[0])} could be one node or several.",
@@ -106,7 +111,8 @@ def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) 
     if all(re.search(r"_ID\(.+\)$", end) for end in (source, target)):  # Neo4j's id spaces
         return kinds if overlap(sheet.columns[source], sheet.columns[target]) else ()
     first, second = (set(words(kind)) - (RELATIVES - THINGS) for kind in kinds)
-    if not first or not second or first & second or named_ends([source, target]) or is_unnamed(source):
+    is_relation = kinds[0][:4] == kinds[1][:4] or any(re.search(r"\w{4}ed$", kind) for kind in kinds)  # rater, rated
+    if not first or not second or first & second or is_relation or named_ends([source, target]) or is_unnamed(source):
         return ()
     if not matches(ids.dictionary, WHOLE).all() or not overlap(sheet.columns[source], sheet.columns[target]):
         return ()

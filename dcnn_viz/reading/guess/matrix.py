@@ -28,7 +28,7 @@ from dcnn_viz.reading.tables.header import names_a_table, rehead
 from dcnn_viz.reading.tables.listing import Listing, entries_listing
 from dcnn_viz.reading.tables.numbers import read_numbers
 from dcnn_viz.reading.tables.sheet import Sheet
-from dcnn_viz.reading.tables.vocabulary import is_known, is_total, is_unnamed, named_ends
+from dcnn_viz.reading.tables.vocabulary import AMOUNTS, WEIGHTS, is_known, is_total, is_unnamed, named_ends, plain
 
 # Up to this size, a few rows of an edge list are easily square by chance.
 _SMALL = 5
@@ -110,7 +110,7 @@ def _square(sheet: Sheet, insist: bool) -> Matrix | None:
     if len(sheet.columns) == len(sheet) and _is_numeric(sheet) and (insist or _is_plausible(sheet)):
         if not headed:
             return Matrix(sheet, None, None)
-        if insist or not names_a_table(sheet.names):
+        if insist or not (names_a_table(sheet.names) or plain(sheet.names[-1]) in WEIGHTS | AMOUNTS - {"n", "w"}):
             return Matrix(sheet, text_array(sheet.names), text_array(sheet.names))
     return None
 

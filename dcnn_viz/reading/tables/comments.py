@@ -52,6 +52,8 @@ def without_comments(grid: Sheet, text: str, first_line: int) -> Sheet:
     is_tight = matches(cells[0], f"^{TIGHT_MARK}")
     is_data = fits & np.where(marked.lines < first_line, is_tight & is_borne_out, is_tight | is_borne_out)
     comments = marked.where(~is_data)
+    if doubtful := marked.where(is_data & ~is_tight):
+        grid = grid.noting(f"{doubtful.place(0)} begins like a comment, but is a full row, so it is read as data.")
     if not len(comments):
         return grid
     note = f"Skipped {counted(len(comments), f'comment {grid.unit}')} (first: {comments.place(0)})."

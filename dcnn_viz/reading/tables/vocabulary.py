@@ -39,7 +39,8 @@ RELATIVES = (
     | _set(
         "friend contact neighbor neighbour partner other peer related reference ref winner loser home away opponent "
         "following next prev previous mentioned reply coauthor linked similar giver taker payer payee "
-        "follows follow buyer seller lender borrower donor mentor mentee cites retweeted row col column"
+        "follows follow buyer seller lender borrower donor mentor mentee cites "
+        "citation also bought answerer row col column"
     )
 )
 THINGS = _set(

@@ -33,6 +33,7 @@ def test_two_kinds_of_node_that_share_numbers_are_asked_about(header):
         *["citing_paper_id,cited_paper_id", "paper_id,cited_paper_id", "winner_id,loser_id", "node_id,node_id"],
         *[":START_ID(Person),:END_ID(Person)", "employee_id,manager_id", "FromNodeId,ToNodeId", "i,j", "row,col"],
         *["user_id,follows_id", "srcid,dstid", "buyer_id,seller_id", "id1,id2", "userA,userB"],
+        *["rater_id,ratee_id", "user_id,trusted_id", "paper,citation"],
     ],
 )
 def test_one_kind_of_node_opens_without_a_question(header):
@@ -49,7 +50,7 @@ def test_a_node_table_joins_the_kind_that_it_is_named_for():
     assert (labels(graph)["movie 3"], labels(graph)["user 3"]) == ("y", None)
 
 
-@pytest.mark.parametrize("cell", ["b|c", "b;c", "b c", "b/c", '"b, c"', "\"['b', 'c']\""])
+@pytest.mark.parametrize("cell", ["b|c", "b;c", '"b, c"', "\"['b', 'c']\""])
 def test_several_targets_in_a_cell(cell):
     text = f"from,to,weight\na,{cell},2\nb,c,1\nc,d,3\n"
     question = asked(text)
@@ -138,3 +139,15 @@ def test_ids_that_look_alike_are_named(twin):
 def test_two_stray_quotation_marks_swallow_no_rows():
     with pytest.raises(GraphError, match="stray quotation mark"):
         read('from,to\na,"b\nb,c\nc,d"\nd,e\n')
+
+
+def test_targets_with_spaces_between_them():
+    text = "from\tto\na\tb c\nb\tc d\nc\td\nd\ta\n"
+    assert answered(asked(text), 0, text).edge_count == 6
+    assert read("from,to\nYork,New York\nLeeds,York\nLeeds,Old Leeds\n").edge_count == 3
+    assert read("from,to\nice,ice cream\ncream,ice\n").edge_count == 2
+
+
+@pytest.mark.parametrize("text", ["from,to\nAnn Lee,b|c\n", "from,to\nb|c,Ann Lee\n"])
+def test_splitting_one_end_leaves_the_names_at_the_other_whole(text):
+    assert weights(read(text, several_targets=True)) == {"Ann Lee-b": 1, "Ann Lee-c": 1}
