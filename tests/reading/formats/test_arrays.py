@@ -4,6 +4,7 @@ import io
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -125,3 +126,8 @@ def test_single_arrays_as_edges_and_classes():
         file.seek(0)
     graph = dv.read_graph(*files)
     assert (weights(graph), graph.labels) == (PATH, ["0", "1", None, "1"])
+
+
+def test_a_data_frame_names_its_features():
+    graph = dv.from_arrays(EDGES, pd.DataFrame(X, columns=["age", "class"]), Y)
+    assert (graph.nodes.features, graph.labels[:2]) == (("age", "class"), ["0", "1"])
