@@ -6,7 +6,7 @@ Importing this package loads neither TensorFlow nor Streamlit.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is loaded on first use, so that the command line and the page start without what they do not need.
 _HOMES = {

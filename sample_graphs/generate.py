@@ -59,8 +59,22 @@ def save_relations() -> None:
     save("relations", G, {"ambition": ambition}, {"relation": relation, "hours": hours})
 
 
+def save_customers(name: str, seed: int) -> None:
+    """For the walk-through. A customer leaves when new, or when those they call have complained."""
+    random = np.random.default_rng(seed)
+    G = nx.relabel_nodes(nx.powerlaw_cluster_graph(900, 2, 0.3, seed=seed), lambda number: f"C{seed}{number:03}")
+    months, complaints = random.integers(1, 73, 900), random.poisson(0.7, 900)
+    A = nx.to_scipy_sparse_array(G)
+    urge = 3 * (A @ complaints / A.sum(axis=1)) - months / 25 - 2.6 + random.logistic(size=900) / 2
+    status = np.where(random.random(900) < 0.2, "", np.where(urge > 0, "left", "stayed"))
+    plan = random.choice(["basic", "family", "plus"], 900)
+    save(name, G, {"status": status, "months": months, "complaints": complaints, "plan": plan})
+
+
 if __name__ == "__main__":
     save_shapes()
     save_communities()
     save_opposites()
     save_relations()
+    save_customers("customers", SEED)
+    save_customers("customers-next", SEED + 1)

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 
@@ -6,13 +7,14 @@ import plotly.graph_objects as go
 import pytest
 
 import dcnn_viz as dv
-from dcnn_viz.paths import APP_ROOT
+from dcnn_viz.paths import APP_ROOT, SAMPLE_FOLDER
 from dcnn_viz.reading.samples import TEMPLATES
 
+WALK_THROUGH = APP_ROOT / "docs/walk-through.md"
 DOCS = [
     path
     for path in [APP_ROOT / "README.md", *(APP_ROOT / "docs").glob("*.md")]
-    if "```python" in path.read_text("utf-8")
+    if "```python" in path.read_text("utf-8") and path != WALK_THROUGH
 ]
 
 
@@ -29,16 +31,36 @@ def test_heavy_libraries_load_only_when_needed(code, absent):
     )
 
 
+def run_examples(path):
+    names = {"dv": dv}
+    for example in re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
+        exec(example, names)
+    return names
+
+
+def test_the_walk_through_finds_what_it_says(tmp_path, monkeypatch):
+    for name in ("customers", "customers-next"):
+        shutil.copytree(SAMPLE_FOLDER / name, tmp_path / "sample_graphs" / name)
+    monkeypatch.chdir(tmp_path)
+    names = run_examples(WALK_THROUGH)
+    run = names["run"]
+    assert run.scores["auc"] > 0.9
+    assert names["table"].loc["features only", "auc"] < 0.75
+    assert "The graph helps" in str(names["table"].attrs["verdict"])
+    assert run.importance.by_feature.index[:2].tolist() == ["complaints", "months"]
+    assert run.importance.by_hop["left"].idxmax() == 1
+    assert len(names["at_risk"]) == 10
+    assert len(names["forecast"]) == 900
+    assert "complaints" in (tmp_path / "report.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
 def test_the_examples_in_the_docs_run(path, tmp_path, monkeypatch):
     for name, data in TEMPLATES.items():
         (tmp_path / name).write_bytes(data)
     (tmp_path / "workspace.dcnn").write_bytes((APP_ROOT / "tests/saving/format-1/workspace.dcnn").read_bytes())
     monkeypatch.chdir(tmp_path)
-    names = {"dv": dv}
-    for example in re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
-        exec(example, names)
-    assert any(isinstance(value, dv.Graph) for value in names.values())
+    assert any(isinstance(value, dv.Graph) for value in run_examples(path).values())
 
 
 def test_notebook_figures_hold_the_numbers():
