@@ -87,10 +87,11 @@ def mishaps(options: argparse.Namespace) -> Iterator[str]:
         )
 
     cora, twitch = dv.sample("cora"), published.twitch(options.data)
-    stray = np.append(1e12, twitch.nodes.frame["days"][1:])
+    days = twitch.nodes.features[0]
+    stray = np.append(1e12, twitch.nodes.frame[days][1:])
     cases = {
         "Cora read as directed": (cora, set_directed(cora, True)),
-        "Twitch PTBR with one `days` of 10¹²": (twitch, with_feature(twitch, "days", stray)),
+        "Twitch PTBR with one `days` of 10¹²": (twitch, with_feature(twitch, days, stray)),
     }
     if options.real_files:
         lastfm = published.lastfm(options.real_files)

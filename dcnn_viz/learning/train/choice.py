@@ -23,7 +23,7 @@ SAMPLE = 4000  # examples of each part, shared evenly among the classes
 MOST_HOPS = 3
 WIDEST = 64  # columns of a table that the discriminant takes as they are
 # A group must gain this much merit: a near tie, luck over the number of validation examples, and beside a wide table
-# what the stand-in loses of it, which a group would only make up for.
+# what the stand-in loses of it, which the first group would only make up for.
 NEAR_TIE, LUCK, CONDENSING_LOSS = 0.001, 1.5, 0.012
 
 
@@ -36,7 +36,11 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
     widest = task.having(structure=(*base, *groups), hops=min(task.settings.hops, MOST_HOPS))
     classes, random = training_classes(task, parts), np.random.default_rng(task.settings.seed)
     train, validation = (_sample(task, parts == part, random) for part in (TRAIN, VALIDATION))
-    margin = NEAR_TIE + LUCK / len(validation) + CONDENSING_LOSS * any(map(_is_wide, widest.blocks))
+    # Without columns, communities are what there is to learn, and the two ways to find them do best together.
+    offers = [groups] if SPECTRAL in task.structure else [(group,) for group in groups]
+    margins = [NEAR_TIE + LUCK / len(validation) for _ in offers if groups]
+    if margins and any(map(_is_wide, widest.blocks)):
+        margins[0] += CONDENSING_LOSS
     rows, results = np.concatenate([train, validation]), []
     for turn, direction in enumerate(directions):
         samples = {}
@@ -45,7 +49,7 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
             yield Progress(step, len(directions) * len(widest.blocks), f"Trying {what}")
             samples[block.source] = _sampled_inputs(widest.having(direction=direction), block, classes, rows)
         judge = Discriminant(samples, task.table.class_codes[rows], len(train))
-        results.append((*_best_groups(judge, groups, margin), direction))
+        results.append((*_best_groups(judge, offers, margins), direction))
     _, added, direction = next(result for result in results if result[0] >= max(results)[0] - NEAR_TIE)
     return task.having(structure=(*base, *added), direction=direction)
 
@@ -81,15 +85,18 @@ def _open_directions(task: Task, parts: np.ndarray) -> tuple[str | None, ...]:
     return DIRECTIONS if is_open and settings.is_tuned else (settings.direction,)
 
 
-def _best_groups(judge: Discriminant, groups: tuple[str, ...], margin: float) -> tuple[float, tuple[str, ...]]:
-    """Add the group that helps most, for as long as it is more than a near tie."""
+def _best_groups(
+    judge: Discriminant, offers: list[tuple[str, ...]], margins: list[float]
+) -> tuple[float, tuple[str, ...]]:
+    """Take the offer that helps most, for as long as it gains the next margin."""
     added: tuple[str, ...] = ()
-    best = judge.merit_without(groups)
-    while left := [group for group in groups if group not in added]:
-        merit, group = max((judge.merit_without(set(left) - {group}), group) for group in left)
+    left = {group for offer in offers for group in offer}
+    best = judge.merit_without(left)
+    for margin in margins:
+        merit, offer = max((judge.merit_without(left - set(offer)), offer) for offer in offers if offer[0] in left)
         if merit <= best + margin:
             break
-        best, added = merit, (*added, group)
+        best, added, left = merit, added + offer, left - set(offer)
     return best, added
 
 

@@ -2,8 +2,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import dcnn_viz as dv
 from dcnn_viz.core.features import spectrum, structure
 from dcnn_viz.core.features.structure import KNOWN_LABELS, STRUCTURAL, structural_values
+from dcnn_viz.core.settings import Settings
 from tests.graphs import random_graph
 from tests.learning.graphs import labelled, planted
 
@@ -32,6 +34,23 @@ def test_the_bounded_solver_agrees_with_the_exact_one(monkeypatch):
     monkeypatch.setattr(spectrum, "EXACT_UP_TO", 600)
     exact = spectrum.spectral_coordinates(A, 3)
     np.testing.assert_allclose(bounded @ bounded.T, exact @ exact.T, atol=0.02)  # equal up to a rotation
+
+
+def test_the_axes_follow_their_formula():
+    A = planted(60).adjacency.toarray()
+    scale = (A.sum(axis=1) + A.sum() / 60) ** -0.5
+    values, vectors = np.linalg.eigh(scale[:, None] * A * scale)
+    expected = vectors[:, -4:] * values[-4:] ** 2
+    expected /= np.linalg.norm(expected, axis=1, keepdims=True)
+    found = spectrum.spectral_coordinates(planted(60).adjacency, 4)
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-5)
+
+
+def test_diffuse_goes_along_the_edges_whatever_training_is_told():
+    graph = random_graph(0, directed=True)
+    shown = dv.Diffusion.of(graph, Settings(direction="against", structure=("degree", KNOWN_LABELS)))
+    assert (shown.P != dv.Diffusion(graph).P).nnz == 0 < (shown.P != dv.Diffusion(graph, direction="against").P).nnz
+    assert shown.feature_names[-1] == "log degree"
 
 
 SHAPES = {

@@ -6,7 +6,9 @@ from sklearn.linear_model import Ridge
 
 import dcnn_viz as dv
 from dcnn_viz.core.editing import set_directed
-from dcnn_viz.learning.train import discriminant
+from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.tasks import Task
+from dcnn_viz.learning.train import choice, discriminant
 from tests.learning.graphs import labelled, lopsided, planted, rings_and_paths, with_columns
 
 
@@ -38,6 +40,13 @@ def test_where_roles_decide_nothing_ties_the_run_to_its_graph(columns):
 def test_edges_that_say_nothing_add_nothing():
     run = dv.train(lopsided(share=0.3))
     assert run.choice == (("degree", "triangles", "spectral", "known-labels"), (), False)
+
+
+def test_the_sample_of_a_large_graph_keeps_the_rare_class(monkeypatch):
+    monkeypatch.setattr(choice, "SAMPLE", 40)
+    task = Task(labelled([], ["rare"] * 10 + ["usual"] * 990), Settings())
+    rows = choice._sample(task, np.full(1000, True), np.random.default_rng(0))
+    assert np.bincount(task.table.class_codes[rows]).tolist() == [10, 20]
 
 
 def test_the_visitor_overrules_validation():

@@ -113,6 +113,17 @@ def test_narrow_inputs_are_fitted_as_well_as_a_converged_regression_fits_them():
     assert run.scores["auc"] > auc - 0.02
 
 
+def test_the_hops_are_tied_only_where_neighbours_share_a_class():
+    alike, unlike = (dv.train(planted(300, inside=1, signal=1, shift=shift), structure=()).Wd for shift in (0, 1))
+    assert alike.std(axis=0).mean() < 0.3 * np.abs(alike).mean()
+    assert unlike.std(axis=0).mean() > 0.6 * np.abs(unlike).mean()
+
+
+def test_the_untrained_network_already_knows_how_rare_a_class_is():
+    first = finish(training(lopsided(), Settings(epochs=1))).history[0]
+    assert first.confidence.mean() / 255 == pytest.approx(0.92, abs=0.02)
+
+
 def test_the_kept_epoch_is_the_best_on_validation(cora_run):
     assert cora_run.best_epoch == max(cora_run.history[1:], key=lambda epoch: epoch.merit).number
     assert cora_run.best_epoch < cora_run.history[-1].number < 100
@@ -185,6 +196,13 @@ def test_refitting_learns_the_held_out_labels_too():
     run = dv.train(labelled([], ["a", "b"] * 30, name=pd.array(range(60), "str")), learning_rate=0.2)
     right = finish(refitting(run)).argmax(axis=1) == run.task.table.class_codes
     assert right[run.parts == 2].mean() > run.test_accuracy + 0.25
+
+
+def test_refitting_lends_the_held_out_labels_to_their_neighbours():
+    """Each of many pairs shares a class. A partner's label is the only clue, and few of them trained."""
+    graph = labelled(np.arange(600), np.repeat(np.random.default_rng(0).choice(["a", "b"], 300), 2))
+    run = dv.train(graph, 1, structure=("known-labels",))
+    assert run.test_accuracy < 0.75 < 0.85 < np.mean(finish(refitting(run)).argmax(axis=1) == graph.nodes.class_codes)
 
 
 @pytest.mark.parametrize(
