@@ -36,11 +36,6 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
     widest = task.having(structure=(*base, *groups), hops=min(task.settings.hops, MOST_HOPS))
     classes, random = training_classes(task, parts), np.random.default_rng(task.settings.seed)
     train, validation = (_sample(task, parts == part, random) for part in (TRAIN, VALIDATION))
-    # Without columns, communities are what there is to learn, and the two ways to find them do best together.
-    offers = [groups] if SPECTRAL in task.structure else [(group,) for group in groups]
-    margins = [NEAR_TIE + LUCK / len(validation) for _ in offers if groups]
-    if margins and any(map(_is_wide, widest.blocks)):
-        margins[0] += CONDENSING_LOSS
     rows, results = np.concatenate([train, validation]), []
     for turn, direction in enumerate(directions):
         samples = {}
@@ -49,7 +44,7 @@ def choosing(task: Task, parts: np.ndarray) -> Generator[Progress, None, Task]:
             yield Progress(step, len(directions) * len(widest.blocks), f"Trying {what}")
             samples[block.source] = _sampled_inputs(widest.having(direction=direction), block, classes, rows)
         judge = Discriminant(samples, task.table.class_codes[rows], len(train))
-        results.append((*_best_groups(judge, offers, margins), direction))
+        results.append((*_best_groups(task, groups, judge, len(validation)), direction))
     _, added, direction = next(result for result in results if result[0] >= max(results)[0] - NEAR_TIE)
     return task.having(structure=(*base, *added), direction=direction)
 
@@ -86,17 +81,18 @@ def _open_directions(task: Task, parts: np.ndarray) -> tuple[str | None, ...]:
 
 
 def _best_groups(
-    judge: Discriminant, offers: list[tuple[str, ...]], margins: list[float]
+    task: Task, groups: tuple[str, ...], judge: Discriminant, validation_count: int
 ) -> tuple[float, tuple[str, ...]]:
-    """Take the offer that helps most, for as long as it gains the next margin."""
+    """Add what helps most, for as long as it gains enough. Returns the merit, and the groups that were added."""
+    # Without columns, communities are what there is to learn, and the two ways to find them do best together.
+    offers: list[tuple[str, ...]] = [groups] if SPECTRAL in task.structure else [(group,) for group in groups]
     added: tuple[str, ...] = ()
-    left = {group for offer in offers for group in offer}
-    best = judge.merit_without(left)
-    for margin in margins:
+    best, handicap = judge.merit_without(groups), CONDENSING_LOSS * any(map(_is_wide, task.blocks))
+    while left := set(groups) - set(added):
         merit, offer = max((judge.merit_without(left - set(offer)), offer) for offer in offers if offer[0] in left)
-        if merit <= best + margin:
+        if merit <= best + NEAR_TIE + LUCK / validation_count + handicap:
             break
-        best, added, left = merit, added + offer, left - set(offer)
+        best, added, handicap = merit, added + offer, 0
     return best, added
 
 
