@@ -1,11 +1,10 @@
-"""One host under a class: ten visitors on Cora at once, and then 200 visits in a row."""
+"""One host under a class: ten visitors who train on Cora at once, and then 200 visits in a row."""
 
 import time
 
 from playwright.sync_api import Browser
 
 from benchmarks.memory import megabytes, sampling
-from benchmarks.page import slide
 from tests.driver import Server, Visitor, chromium, streamlit
 
 VISITORS, ROUNDS, VISITS = 10, 3, 200
@@ -13,19 +12,16 @@ VISITORS, ROUNDS, VISITS = 10, 3, 200
 
 def a_class(browser: Browser, server: Server) -> None:
     with sampling(server) as samples:
-        tabs = ("train", "diffuse")
-        visitors = [Visitor(browser, server.url, f"sample=cora&seed={n}&tab={tabs[n % 2]}") for n in range(VISITORS)]
-        training, sliding = visitors[::2], visitors[1::2]
+        visitors = [Visitor(browser, server.url, f"sample=cora&seed={n}&tab=train") for n in range(VISITORS)]
         for turn in range(ROUNDS):
-            for trainer, slider in zip(training, sliding, strict=True):
-                trainer.button("Train").click()
-                slide(slider, turn)
-            for trainer, slider in zip(training, sliding, strict=True):
-                trainer.button("Skip to the end").click()
-                trainer.sees("Test accuracy")
-                slider.sees(f"hop {3 - turn % 2} of")
+            for visitor in visitors if turn else ():
+                visitor.press("Forget the run")
+            for visitor in visitors:
+                visitor.button("Train").dispatch_event("click")  # it waits for nothing, so all ask together
+            for visitor in visitors:
+                visitor.sees("Test accuracy")
     errors = sum(len(each.faults) + each.page.locator(".dv-error, .stException").count() for each in visitors)
-    scores = {each.page.get_by_test_id("stMetricValue").last.inner_text() for each in training}
+    scores = {each.page.locator(".st-key-panel-train").inner_text() for each in visitors}
     print(f"{VISITORS} visitors: peak {max(samples):,.0f} MB, {errors} errors, {len(scores)} different runs")
     for visitor in visitors:
         visitor.context.close()

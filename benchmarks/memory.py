@@ -58,13 +58,11 @@ def upload(*paths: Path) -> Step:
     return step
 
 
-def sample(title: str) -> Step:
-    return lambda visitor: visitor.choose("Sample", title)
-
-
 def job(tab: str, label: str, done: str) -> Step:
     def step(visitor: Visitor) -> Locator:
         visitor.tab(tab)
+        if visitor.page.get_by_role("radio", name="3 seeds").count():
+            visitor.option("3 seeds")
         if visitor.button(label).count() and visitor.button(label).is_enabled():
             visitor.button(label).click()
         return visitor.page.locator(done)
@@ -88,7 +86,7 @@ def download(label: str, menu: str | None = "Export") -> Step:
 
 
 TRAIN = {"train": job("Train", "Train", ".st-key-forget")}
-COMPARE = {"compare": job("Compare", "Run the comparison", ".st-key-methods")}
+COMPARE = {"compare": job("Compare", "Run the comparison", ".st-key-panel-compare:has(.dv-methods) .st-key-start-compare")}
 TAKE_AWAY = {"save": download("Save", None), "CSV": download("CSV tables"), "GraphML": download("GraphML")}
 
 
@@ -114,7 +112,8 @@ def node_link(folder: Path) -> Path:
 
 
 CASES: dict[str, Callable[[Path], dict[str, Step]]] = {
-    "cora": lambda _: {"open": sample("Cora")} | TRAIN | COMPARE | TAKE_AWAY,
+    "cora": lambda _: {"open": lambda visitor: visitor.open("sample=cora")} | TRAIN | COMPARE | TAKE_AWAY,
+    "cora-ml": lambda _: {"open": lambda visitor: visitor.open("sample=cora-ml")} | TRAIN | TAKE_AWAY,
     "50,000-nodes": lambda folder: {"open": upload(*write_graph(folder, "random", 50_000))} | TRAIN | COMPARE,
     "250,000-nodes": lambda folder: {"open": upload(*write_graph(folder, "random", 250_000))} | TRAIN | TAKE_AWAY,
     "featureless": lambda folder: {"open": upload(*write_graph(folder, "featureless", 100_000))} | TRAIN,

@@ -14,9 +14,9 @@ from benchmarks.page import BOTH_HEATMAPS, enter, slide
 from benchmarks.stopwatch import PLOT, chart, lap, median_lap, text
 from tests.driver import Visitor, chromium, streamlit
 
-# 10,000 nodes is the most that is drawn whole, which makes it the hardest size for the plot.
+# 50,000 nodes is the most that is drawn whole, which makes it the hardest size for the plot.
 GRAPHS = [
-    *(("random", size) for size in (5, 3_000, 10_000, 100_000)),
+    *(("random", size) for size in (5, 3_000, 10_000, 50_000, 100_000)),
     *(("featureless", size) for size in (10_000, 100_000)),
     *((shape, 10_000) for shape in ("star", "path", "parts")),
 ]
@@ -34,8 +34,9 @@ def interactions(visitor: Visitor, files: tuple[Path, Path], nodes: int) -> dict
             visitor, visitor.page.get_by_role("tab", name=name).click, [text(f".st-key-panel-{name.lower()} .stHtml")]
         )
 
-    uploader = visitor.page.locator("input[type=file]")
+    uploader = visitor.page.locator("input[type=file]").first
     times = {"upload": lap(visitor, lambda: uploader.set_input_files(files), BOTH_HEATMAPS)}
+    visitor.press("Done")
     times["hops"] = median_lap(visitor, lambda turn: slide(visitor, turn), BOTH_HEATMAPS, 4)
     matrices = visitor.page.get_by_role("radio", name="Matrices")
     times["matrices"] = lap(visitor, matrices.click, [chart("matrix-chart")])
@@ -56,7 +57,8 @@ def interactions(visitor: Visitor, files: tuple[Path, Path], nodes: int) -> dict
     times["slowest tab"] = max(tabs)
     if nodes >= 30:
         visitor.option("3 seeds")
-        times["compare, 3 seeds"] = lap(visitor, visitor.button("Run the comparison").click, [chart("methods")])
+        finished = text(".st-key-panel-compare:has(.st-key-start-compare) .dv-methods")
+        times["compare, 3 seeds"] = lap(visitor, visitor.button("Run the comparison").click, [finished])
     return times
 
 
