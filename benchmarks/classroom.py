@@ -1,5 +1,9 @@
-"""One host under a class: ten visitors who train on Cora at once, and then 200 visits in a row."""
+"""One host under a class: ten visitors who train on Cora at once, and then 200 visits in a row.
 
+`python -m benchmarks.classroom class` leaves out the visits.
+"""
+
+import sys
 import time
 
 from playwright.sync_api import Browser
@@ -45,4 +49,5 @@ def visits_in_a_row(browser: Browser, server: Server) -> None:
 if __name__ == "__main__":
     with chromium() as running, streamlit() as host:
         a_class(running, host)
-        visits_in_a_row(running, host)
+        if sys.argv[1:] != ["class"]:
+            visits_in_a_row(running, host)

@@ -86,7 +86,7 @@ def download(label: str, menu: str | None = "Export") -> Step:
 
 
 TRAIN = {"train": job("Train", "Train", ".st-key-forget")}
-COMPARE = {"compare": job("Compare", "Run the comparison", ".st-key-panel-compare:has(.dv-methods) .st-key-start-compare")}
+COMPARE = {"compare": job("Compare", "Run the comparison", "body:has(.dv-methods) .st-key-start-compare")}
 TAKE_AWAY = {"save": download("Save", None), "CSV": download("CSV tables"), "GraphML": download("GraphML")}
 
 

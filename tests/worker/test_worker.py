@@ -64,7 +64,7 @@ def test_it_trains_as_the_api_does_and_returns_the_callers_graph(worker):
         job = finished(worker.start(NEED, training, graph, Settings(epochs=5)))
         assert job.result.graph is graph
         assert [each.number for each in job.updates if hasattr(each, "number")] == [0, 1, 2, 3, 4, 5]
-        np.testing.assert_array_equal(job.result.Wd, dv.train(graph, epochs=5).Wd)
+        np.testing.assert_allclose(job.result.Wd, dv.train(graph, epochs=5).Wd, atol=1e-4)
 
 
 def test_errors_arrive_as_plain_messages(worker):

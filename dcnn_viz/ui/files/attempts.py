@@ -90,9 +90,8 @@ def interpreted(parsed: Parsed, take: Take, ways_on: Mapping[str, Change] = {}) 
         question = error.question if isinstance(error, OpenQuestion) else None
         notice = Notice(question.text if question else str(error))
         given = outcomes(parsed, question) if question else ()
-        return partial(
-            _hold, Draft(notice, parsed, unread(parsed.parts, parsed.sources), question, given, take), ways_on
-        )
+        previews = unread(parsed.parts, parsed.sources)
+        return partial(_hold, Draft(notice, parsed, previews, question, given, take), ways_on)
     return lambda session: take(session, imported)
 
 

@@ -17,6 +17,7 @@ from dcnn_viz.reading.preview import SWITCHES, Preview
 from dcnn_viz.reading.questions import Question
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.ui.files.attempts import Review, draft_of
+from dcnn_viz.ui.files.encodings import ENCODINGS, has_an_encoding
 from dcnn_viz.ui.files.gestures import GESTURES, Shown, found_columns, movable, shown_import, table_key
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.bridge import Parcel, mount
@@ -29,22 +30,6 @@ WIDE_FROM = 13  # columns
 OUTCOMES_UP_TO = 4_000_000  # bytes of tables; each answer's graph is built to tell what it would give
 FOR_ALL: dict[Role, str] = {"feature": "Use {} as features", "unused": "Leave out {}"}
 KINDS = ("edges", "nodes", "graphs")
-NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".npz", ".npy")
-ENCODINGS = {
-    "": "Automatic encoding",
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Western (Windows)",
-    "mac_roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "shift_jis": "Japanese",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "euc_kr": "Korean",
-}
 
 
 def reading_status(session: Session) -> None:
@@ -133,13 +118,8 @@ def _table(session: Session, preview: Preview, sources: Sequence[Source]) -> dic
         "kind": preview.kind,
         "kinds": KINDS[: max(2, len(sources))] if preview.is_whole_file else [],
         "encoding": source.choices.encoding or "",
-        "encodings": list(ENCODINGS.items()) if _has_an_encoding(source) else [],
+        "encodings": [("", "Automatic encoding"), *ENCODINGS.items()] if has_an_encoding(source) else [],
         "switches": [[keyword, SWITCHES[keyword], is_on] for keyword, is_on in preview.switches.items()],
         "finder": finder if is_wide else None,
         "columns": columns,
     }
-
-
-def _has_an_encoding(source: Source) -> bool:
-    """Whether choosing one could make a difference."""
-    return not source.data.isascii() and not source.name.lower().endswith(NOT_TEXT)

@@ -187,6 +187,13 @@ def test_an_encoding_belongs_to_one_file():
     assert dict(zip(session.graph.node_ids, session.graph.labels, strict=True))["Боря"] == "нет"
 
 
+def test_a_file_in_no_usual_encoding_offers_those_that_fit_with_its_words():
+    session = opened(file("edges.csv", "source,target", "東京、港,大阪", "大阪,京都", encoding="shift_jis"))
+    (button,) = [action for label, action in session.notice.buttons.items() if label.startswith('Japanese: "東京')]
+    button()
+    assert session.graph.node_ids == ["東京、港", "大阪", "京都"]
+
+
 def test_columns_that_match_a_search_change_together():
     names = [f"{kind}{number}x" for kind in ("gene", "probe") for number in range(300)]
     rows = (",".join([f"n{i}", "ab"[i % 2], *[f"{i}.5"] * 600]) for i in range(40))
