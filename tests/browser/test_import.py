@@ -63,6 +63,15 @@ def test_files_are_listed_and_can_be_replaced_or_removed(visit, write, edges, no
     expect(files).to_have_count(1)
 
 
+def test_a_node_table_that_does_not_match_is_reported_once_and_changes_nothing(visit, write, edges, nodes):
+    visitor = visit()
+    visitor.upload(edges, nodes)
+    visitor.upload(write("nodes.csv", "id,class", "x,a", "y,b", "z,a"))
+    expect(visitor.page.get_by_text("Use the same ids").filter(visible=True)).to_have_count(1)
+    visitor.press("Dismiss")
+    visitor.sees("40 nodes · 40 edges")
+
+
 def test_on_a_phone_a_question_comes_into_view_with_what_each_answer_gives(visit, write):
     visitor = visit(**PHONE)
     visitor.upload(write("ratings.csv", "user_id,movie_id", "1,1", "1,2", "2,1", "3,3", "4,2"))
