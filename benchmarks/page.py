@@ -120,7 +120,7 @@ def cora_rows(visitor: Visitor, floor: float, plotly_page: float) -> list[Row]:
         first_frames.append(lap(visitor, visitor.button("Train").click, [PLOT]))
         visitor.press("Skip to the end")
         visitor.sees("Test accuracy")
-    rows.append(Row("Cora: Train to the first frame", statistics.median(first_frames), FLOOR, floor, "none"))
+    rows.append(Row("Cora: Train to the first frame", statistics.median(first_frames), FLOOR, floor, "within 5x"))
 
     visitor.tab("Explain")
     probes = [text(".st-key-gist"), *map(chart, ("by-feature", "by-hop", "by-node"))]

@@ -48,9 +48,11 @@ function loopOf(projection, item, width) {
 export function drawStreams(context, projection, flow, hop, share) {
   const [first, last] = [flow.starts[hop], flow.starts[hop + 1]];
   const inAll = flow.amounts.subarray(first, last).reduce((sum, amount) => sum + Math.abs(amount), 0);
-  const thickest = Math.min(30 / Math.sqrt(inAll), clamp(0.7 * projection.radius, 5, 13));
+  const thickest = Math.min(50 / Math.sqrt(inAll), clamp(0.7 * projection.radius, 7, 13));
   const [tail, head] = [eased(share, 0.25, 0.95), eased(share, 0, 0.65)];
-  const faint = clamp(0.9 / Math.sqrt(inAll), 0.12, 0.38);
+  const faint = clamp(0.9 / Math.sqrt(inAll), 0.1, 0.38);
+  // Among many nodes most edges are a few pixels long, and only a round drop shows along those.
+  const dropCap = projection.radius < 4 ? "round" : "butt";
   for (let stream = first; stream < last; stream++) {
     const [source, target, amount] = [flow.sources[stream], flow.targets[stream], flow.amounts[stream]];
     const trueWidth = thickest * Math.abs(amount);
@@ -62,7 +64,9 @@ export function drawStreams(context, projection, flow, hop, share) {
       context.strokeStyle = context.fillStyle = css(rgb(flow.colours[+(amount < 0)]), (opacity * trueWidth) / width);
       way(context, from, to);
     };
+    context.lineCap = "butt";
     draw(0, 1, faint);
-    if (share !== null && head > tail) draw(tail, head, 0.9);
+    context.lineCap = dropCap;
+    if (share !== null && head > tail) draw(tail, head, 0.95);
   }
 }

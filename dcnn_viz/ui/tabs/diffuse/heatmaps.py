@@ -36,7 +36,9 @@ def kernel_and_feature(scene: Scene, cell: Cell) -> None:
     columns = columns_that_matter(PX.values[: PX.steady + 1], scene.scope, heard.tolist())
     ids = task.row_ids[columns].tolist()
     pooled = (f"→ {session.settings.pooling}", pooled_values(scene)) if task.kind == "graph" else None
-    feature = by_hop(PX.values, PX.scale, "node", task.row_names, columns, scene.scope, pooled)
+    # A few neighbours are much alike, and on the scale of the whole graph would all get one colour.
+    scale = PX.scale if len(columns) == len(scene.scope) else feature_scale(PX.values[:FEW_HOPS, columns])
+    feature = by_hop(PX.values, scale, "node", task.row_names, columns, scene.scope, pooled)
 
     def open_feature(hop: int, column: int) -> None:
         _open(scene, Cell("pool", hop, scene.row_id) if column == len(ids) else Cell("PX", hop, ids[column]))
@@ -59,7 +61,9 @@ def all_features(scene: Scene, cell: Cell) -> None:
     every, chosen = np.arange(values.shape[1]), task.feature_names.index(scene.feature)
     columns = columns_that_matter(values[: K.steady + 1], every, [chosen])
     names = [task.feature_names[column] for column in columns]
-    excerpt = by_hop(values, feature_scale(values[:FEW_HOPS]), "feature", pd.Index(task.feature_names), columns, every)
+    excerpt = by_hop(
+        values, feature_scale(values[:FEW_HOPS, columns]), "feature", pd.Index(task.feature_names), columns, every
+    )
     meaning = "every feature as it gathers them, hop by hop. This is all that the network sees of it."
     chart(
         scene.session,
