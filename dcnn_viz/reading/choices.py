@@ -46,6 +46,7 @@ class Choices:
     graph_split: OptionalColumn = None
     features: tuple[str, ...] | None = None
     edge_features: tuple[str, ...] | None = None
+    feature_sets: bool | None = None  # whether lists of one length name features, and do not hold their values
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:

@@ -65,7 +65,7 @@ class Imported(NamedTuple):
     graph: Graph
     parsed: Parsed
     previews: tuple[Preview, ...]
-    notes: tuple[str, ...]  # the graph's, without the questions
+    notes: tuple[str, ...]  # the graph's, without the questions and keywords
     questions: tuple[Question, ...]
     lapsed: tuple[str, ...] = ()  # a sentence for each choice that no longer applies
 
@@ -104,7 +104,8 @@ def interpret(parsed: Parsed, forgiving: bool = False) -> Imported:
     parse_notes = (note for tables in parsed.tables.values() for note in tables.notes)
     notes = tuple(dict.fromkeys([*parse_notes, *plan.findings.notes, *graph.notes]))
     questions = tuple(plan.findings.questions)
-    graph = replace(graph, notes=(*notes, *(question.with_keywords(first=1) for question in questions)))
+    in_python = (note + plan.findings.remedies.get(note, "") for note in notes)
+    graph = replace(graph, notes=(*in_python, *(question.with_keywords(first=1) for question in questions)))
     return Imported(graph, parsed, previews_of(plan), notes, questions)
 
 

@@ -80,6 +80,11 @@ class Findings:
 
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    remedies: dict[str, str] = field(default_factory=dict)  # what follows a note in Python, where no control shows it
+
+    def note_with_keyword(self, note: str, keyword: str, purpose: str) -> None:
+        self.notes.append(note)
+        self.remedies[note] = f" Pass {keyword} to {purpose}."
 
     def ask(self, sheet: Sheet, text: str, *answers: Answer, number: str | None = None) -> None:
         """The first answer is the reading in use."""

@@ -29,6 +29,7 @@ SWITCHES = {
     "match_case": "Letter case matters",
     "count_repeats": "Count repeats as weights",
     "mirrored": "Both ways count once",
+    "feature_sets": "Lists name features",
 }
 
 
@@ -153,12 +154,14 @@ def differences(graphs: Iterable[Graph | None]) -> tuple[str, ...]:
 
 
 def _facts(graph: Graph) -> list[str]:
-    labelled = [table for table in graph.tables if table.label]
     A = graph.adjacency
+    classes = (
+        len(table.classes) if table and table.label else 0 for table in (graph.nodes, graph.edges, graph.members)
+    )
     return [
         counted(len(graph.nodes), "node"),
         counted(graph.edge_count, "edge"),
-        counted(sum(len(table.classes) for table in labelled), "class"),
-        f"{sum(np.count_nonzero(table.class_codes < 0) for table in labelled):,} unlabelled",
+        *map(counted, classes, ("class", "edge class", "graph class")),
+        f"{sum(np.count_nonzero(table.class_codes < 0) for table in graph.tables if table.label):,} unlabelled",
         f"total weight {A.sum() if graph.directed else (A.sum() + A.trace()) / 2:,.8g}",
     ]

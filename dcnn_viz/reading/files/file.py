@@ -1,6 +1,5 @@
 """One file's bytes, and their text."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,6 @@ Progress: TypeAlias = Callable[[float], None]  # is told the share that is done
 
 # What Excel saves. Left to guess among all encodings, the detector misreads short files.
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-
-_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 
 
 def untold(share: float) -> None:
@@ -49,9 +46,6 @@ def decode(file: File) -> Text:
         expected = file.encoding or "UTF-8, UTF-16 or Windows-1252"
         raise NotText(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
     text = str(match).lstrip("\ufeff")
-    start = text[:4000]
-    if len(_CONTROL_CHARACTER.findall(start)) > max(1, len(start) // 50):
-        raise GraphError(f"{file.name} is a binary file of a kind that cannot be read. Save the graph as CSV.")
     is_unsure = file.encoding is None and match.encoding == "cp1252" and not file.data.isascii()
     note = f"Read {file.name} as Windows-1252. If its letters look wrong, choose its encoding."
     return Text(file.name, tidy(text), (note,) if is_unsure else ())

@@ -45,7 +45,7 @@ def read_npz(file: File) -> Listing:
     arrays = {key: array for key, array in members.items() if array is not None}
     with parsing(file.name, "a file of arrays"):
         arrays = _with_sparse_matrices(arrays, file.name)
-    published = {plain(key): key for key in arrays}
+    published = {"edges": "arr_0"} if list(arrays) == ["arr_0"] else {plain(key): key for key in arrays}
     keys = {role: published[name] for role, names in _NAMES.items() for name in reversed(names) if name in published}
     found = {role: arrays[key] for role, key in keys.items()}
     masks = {key: arrays[key] for key in arrays if _MASK.fullmatch(plain(key))}

@@ -72,10 +72,12 @@ def read_networkx_edges(file: Text) -> Listing:
     """What write_edgelist writes: a b {'weight': 2}."""
     edges = Records(file.name, "edge", "line")
     for number, line in _lines(file):
-        ends, _, attributes = line.partition(" {")
-        if len(ends.split()) != 2:
+        start, brace, attributes = line.partition("{")
+        start, separator = (start[:-1], start[-1:]) if brace else (start, " ")
+        ends = re.split(rf"{re.escape(separator)}(?![^(]*\))", start) if "(" in start else start.split(separator or " ")
+        if len(ends) != 2:
             raise GraphError(f"{file.name}, line {number:,}: expected two ids without spaces. Save the edges as CSV.")
-        edges.add(ends.split(), {key: "".join(value) for key, *value in _ATTRIBUTE.findall(attributes)}, number)
+        edges.add(ends, {key: "".join(value) for key, *value in _ATTRIBUTE.findall(attributes)}, number)
     return Listing(edges.sheet())
 
 

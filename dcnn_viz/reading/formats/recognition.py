@@ -29,7 +29,8 @@ _BY_START: dict[str, Reader] = {
     r"(?m)(^|\" )[ \t]*graph\s*\[\s*(\w+\s+[\"\d\[]|\])": read_gml,
     r"\A\s*% ?(sym|asym|bip)\s": line_lists.read_konect,
     r"(?i)\A\s*nodedef>": read_gdf,
-    r"\A(#.*\n)*\S+ \S+ \{('|\})": line_lists.read_networkx_edges,
+    r"\A(#.*\n)*[^{\n]+([ ,;|\t])[^{\n]+\2\{('|\})": line_lists.read_networkx_edges,
+    r"\A(\([^()\n]+\) \([^()\n]+\)\n){2}": line_lists.read_networkx_edges,  # a grid's nodes are pairs
     r"\A\s*\[?\s*\([^()\n,]+,[^()\n]+\)[,\s\]]*(\(|\Z)": line_lists.read_tuples,
 }
 _BY_ENDING: dict[str, Reader] = {

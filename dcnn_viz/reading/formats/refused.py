@@ -18,7 +18,7 @@ _BY_BYTES = {
     rb"RD[AX]\d\n|X\n\0\0\0": "a file of R's own",
 }
 _BY_TEXT = {
-    r"(?is)\A\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype )?(html|head|body)\b": "a web page",
+    r"(?is)\A\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype )?(html|head|body|title|script|div|h1)\b": "a web page",
     r"(?is)\A\s*(<[?!][^>]*>\s*)*<svg\b": "a picture",
     r"(?i)\A\s*(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;]*\s*\{": "a Graphviz file",
     r"(?i)\A\s*dl[\s,]+n\s*[=a-z]": "a UCINET DL file",
@@ -29,8 +29,10 @@ _BY_TEXT = {
 _SERVER_ERROR = re.compile(
     r"(?i)\bnot ?found\b|\b(access|permission) ?denied|bad (gateway|request)|service (temporarily )?unavailable|"
     r"too many requests|server error|rate limit|gateway time|moved permanently|no such (file|key)|"
-    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|http/\d)|\b40[13]\W+(forbidden|unauthorized)"
+    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|error \d{3}$|http/\d)|"
+    r"\A[45]\d\d\W+(forbidden|unauthorized|error|gone)\b"
 )
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _SENTENCE = re.compile(r"\w+:?( [a-z']{2,}){2,}|[\w',]+( [\w',]+){3,}[.!]", re.IGNORECASE)
 
 
@@ -57,6 +59,8 @@ def check_text(name: str, start: str) -> None:
         kinds.append(f"in {ending} format")
     if _is_multiline_list(start):
         kinds.append("a multiline adjacency list")
+    if len(_CONTROL_CHARACTER.findall(start)) > max(1, len(start) // 50):
+        kinds.append("a binary file")
     if kinds:
         raise GraphError(f"{name} is {kinds[0]}, which cannot be read. {_EXPORT}")
     # A table would have a separator on its first line, and a graph in JSON its nodes or its links.

@@ -21,7 +21,7 @@ _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
 _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # "Films directed by women" states nothing.
 _STATEMENT = re.compile(
-    r"(?i)\b(?P<negated>un|non[- ]?|not (?:an? )?)?directed\b(?:\W*[:=]\W*(?P<truth>true|yes|1|false|no|0)\b|"
+    r"(?i)\b(?P<negated>(?:un|non)[- ]?|not (?:an? )?)?directed\b(?:\W*[:=]\W*(?P<truth>true|yes|1|false|no|0)\b|"
     r"(?=\s*(?:$|[^\w\s:=])|,? (?:\w+ ){,2}(?:\w*graph|network|edge\w*|links?|ties|(?:un)?weighted)\b))"
 )
 
@@ -54,9 +54,12 @@ def _ask_about_type(edges: TablePlan, findings: Findings) -> None:
 
 
 def _in_comments(lines: tuple[str, ...]) -> bool:
-    statements = (_STATEMENT.search(line[:300].replace("_", " ")) for line in lines)
-    first = next(filter(None, statements), None)
-    return first is not None and bool(first["negated"]) != _TRUTH[(first["truth"] or "1").lower()]
+    """The first line that speaks of it decides. One that says both, as of a converted graph, means undirected."""
+    statements = (list(_STATEMENT.finditer(line[:300].replace("_", " "))) for line in lines)
+    said = [
+        bool(each["negated"]) != _TRUTH[(each["truth"] or "1").lower()] for each in next(filter(None, statements), [])
+    ]
+    return bool(said) and all(said)
 
 
 def _one_way_rows(name: str, column: pa.Array, default: bool) -> np.ndarray | None:

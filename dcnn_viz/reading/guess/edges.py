@@ -116,8 +116,8 @@ def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) 
         return ()
     if not matches(ids.dictionary, WHOLE).all() or not overlap(sheet.columns[source], sheet.columns[target]):
         return ()
-    has_loops = pc.equal(sheet.text(source), sheet.text(target)).true_count
-    if has_loops or (first | second) & THINGS or all(plain(end).endswith("id") for end in (source, target)):
+    are_keys = all(plain(end).endswith("id") for end in (source, target))
+    if (first | second) & THINGS or _seem_numbered_apart(sheet.text(source), sheet.text(target), are_keys):
         raise OpenQuestion(
             f"{quoted(source)} and {quoted(target)} of {sheet.name} share numbers. Are they two kinds of node, "
             "each numbered by itself?",
@@ -125,3 +125,17 @@ def _two_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) 
             *yes_or_no("two_kinds", "Two kinds of node", "One kind"),
         )
     return ()
+
+
+def _seem_numbered_apart(sources: pa.Array, targets: pa.Array, are_keys: bool) -> bool:
+    """Two kinds each count up to a last number of their own, and some rows pair a number with itself by chance."""
+    loops = pc.equal(sources, targets).true_count
+    numbers = [
+        end.unique().filter(matches(end.unique(), WHOLE)).cast(pa.int64()).to_numpy() for end in (sources, targets)
+    ]
+    low, high = sorted(each.max(initial=0) for each in numbers)
+    if are_keys:
+        return bool(loops or low < high)
+    if any(all(np.array_equal(np.sort(each), np.arange(len(each)) + first) for each in numbers) for first in (0, 1)):
+        return bool(loops > 1 or low < high)
+    return bool(loops and low < 0.75 * high)

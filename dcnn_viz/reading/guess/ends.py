@@ -4,6 +4,7 @@ from itertools import combinations
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import quoted
+from dcnn_viz.reading.guess.ids import spelled_like
 from dcnn_viz.reading.questions import Answer, OpenQuestion
 from dcnn_viz.reading.tables.columns import (
     distinct_count,
@@ -128,7 +129,7 @@ def parent_columns(sheet: Sheet) -> tuple[str, str] | None:
         column = sheet.columns[name]
         if plain(name) in PARENTS or not (holds_numbers(column) or is_unique(column, 0.9)):
             values = distinct_values(column)
-            if shared_count(values, sheet.text(child)) > 0.8 * len(values):
+            if shared_count(spelled_like(values, sheet.text(child)), sheet.text(child)) > 0.8 * len(values):
                 return child, name
     return None
 

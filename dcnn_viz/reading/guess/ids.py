@@ -23,7 +23,7 @@ from dcnn_viz.reading.tables.columns import (
 from dcnn_viz.reading.tables.sheet import Sheet
 
 # A whole number as pandas, numpy.savetxt and R write it once it has been a float: 7.0, 7.000…e+00, 1e+05.
-_AS_FLOAT = r"^-?(\d{1,15}\.0+|\d(\.\d+)?e\+(0\d|1[0-5]))$"
+_AS_FLOAT = r"^-?(\d{1,15}\.0+|\d(\.\d+)?[eE]\+(0\d|1[0-5]))$"
 _ROUNDED = r"^\d([.,]\d+)?E\+[1-9]\d$"  # a long number as Excel shows it
 
 
@@ -45,7 +45,7 @@ def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str
             "Remove the stray quotation mark before it."
         )
     lower = pc.utf8_lower(ids)
-    is_gap = is_among(lower, text_array(GAP_WORDS))
+    is_gap = is_among(lower, text_array([*GAP_WORDS, "none"]))
     are_numbers = (is_whole | is_gap | matches(ids, _AS_FLOAT)).all() and not is_gap.all()
     if sheet.choices.no_id is not None:
         is_gap = is_among(ids, text_array(sheet.choices.no_id))

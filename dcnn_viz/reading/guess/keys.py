@@ -108,7 +108,8 @@ def _id_column(sheet: Sheet, mentioned: Mentioned) -> str | None:
                 f"{sheet.name} has {counted(len(sheet), 'row')} for {counted(len(ids), 'node')}, and no column of "
                 f"their ids. Add a column with ids such as {listed(first_cells(ids, 2))}."
             )
-    best = best or sheet.names[0]
+    is_only_a_name = best is not None and plain(best) == "name" and not most and enough
+    best = sheet.names[0] if best is None or is_only_a_name else best
     if most < enough:
         answers = [Answer(f"Join on {quoted(best)} anyway", {"node_id": best})]
         if has_positions:

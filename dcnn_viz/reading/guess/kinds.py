@@ -25,6 +25,7 @@ from dcnn_viz.reading.tables.listing import Listing, Part, sheet_of
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import (
     CLASSES,
+    ENTITIES,
     GRAPH_IDS,
     RELATIVES,
     SOURCES,
@@ -95,7 +96,10 @@ def _evidence_in_cells(sheet: Sheet) -> int:
         both_ids = all(id_rank(name) is not None for name in ends)
         if both_ids and THINGS.intersection(words(ends[1])) and class_rank(ends[1], CLASSES) is None:
             return 1  # each user with one film
-        return 1 if shared > 0.15 and (both_ids or not holds_numbers(source)) else CLEARLY_NOT - 1
+        # Numbers such as ages and scores overlap by chance, so they need names that speak of nodes.
+        are_nodes = both_ids or (sheet.names[0] not in ends and {*map(plain, ends)} <= ENTITIES | RELATIVES)
+        is_indexed = sheet.names == ("__index_level_0__", *ends) and shared > 0.5  # pandas keeps it after a filter
+        return 1 if shared > 0.15 and (are_nodes or is_indexed or not holds_numbers(source)) else CLEARLY_NOT - 1
     is_wide = len(sheet.columns) > (5 if distinct_count(source) <= 2 else 20)
     if is_wide or holds_fractions(source) or holds_fractions(target):
         return CLEARLY_NOT - 1

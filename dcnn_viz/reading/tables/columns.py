@@ -9,7 +9,10 @@ import pyarrow.compute as pc
 
 NO_TEXT = pa.scalar(None, pa.string())
 
-SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#bezug!", "#wert!")
+SPREADSHEET_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#spill!", "#calc!", "#error!", "err:502"),
+    *("#nv", "#bezug!", "#wert!", "#n/d", "#¡ref!", "#¡valor!", "#¿nombre?", "#nom?", "#valeur!", "#rif!", "#nome?"),
+)
 # How R, pandas, SQL and Excel write a gap.
 GAP_WORDS = ("na", "n/a", "nan", "<na>", "null", "\\n", "?", *SPREADSHEET_ERRORS)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dcnn_viz.core.wording import counted, listed
+from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.tables.columns import (
     GAP_WORDS,
     filled_count,
@@ -105,7 +105,7 @@ def with_header(grid: Sheet, header: bool | None = None) -> Sheet:
         cells = grid.row(0)
         body = _without_repeats(sheet.between(1), cells)
         names = (cell and " ".join(cell.split()) for cell in cells)
-        sheet = _without_total(replace(body, columns=by_name(names, body.columns.values())))
+        sheet = _without_footer(replace(body, columns=by_name(names, body.columns.values())))
     whole = zip(sheet.names, grid.columns.values(), strict=True)
     blank = [name for name, column in whole if not filled_count(column)]
     return replace(sheet.without(*blank), grid=grid, header=header)
@@ -187,11 +187,14 @@ def _without_repeats(body: Sheet, header: list[str | None]) -> Sheet:
     return body.where(~repeats).noting(f"Skipped {counted(repeats.sum(), 'repeat')} of the header in {body.name}.")
 
 
-def _without_total(sheet: Sheet) -> Sheet:
-    texts = [cell for cell in sheet.row(-1) if cell and not is_number(cell)] if len(sheet) > 2 else []
-    if len(texts) != 1 or not is_total(texts[0]):
+def _without_footer(sheet: Sheet) -> Sheet:
+    """A last row of totals, or a lone remark such as "Source: census" or SQL's "(15 rows)"."""
+    cells = list(filter(None, sheet.row(-1))) if len(sheet) > 2 else []
+    texts = [cell for cell in cells if not is_number(cell)]
+    is_remark = len(cells) == 1 < len(sheet.columns) and re.match(r"\w[\w ]*: \S|\(?\d+ rows?\b", cells[0])
+    if len(texts) != 1 or not (is_remark or is_total(texts[0])):
         return sheet
     above = sheet.between(0, -1)
     if any(pc.is_in(column, text_array(texts)).true_count for column in above.columns.values()):
         return sheet
-    return above.noting(f"Skipped the row of totals ({sheet.place(-1)}).")
+    return above.noting(f"Skipped {quoted(texts[0]) if is_remark else 'the row of totals'} ({sheet.place(-1)}).")

@@ -54,7 +54,7 @@ NAMES = _ranked("name label displayname fullname title nodename nom nombre nome 
 CLASSES = _ranked(
     "class label labels target y groundtruth gt category community group cluster club faction party subject topic "
     "type department dept genre role kind conference outcome module partition block house team side affiliation "
-    "ideology leaning classe klasse clase categorie categoria kategorie groupe gruppe grupo typ tipo"
+    "ideology leaning status classe klasse clase categorie categoria kategorie groupe gruppe grupo typ tipo"
 )
 EDGE_CLASSES = _ranked("class relation relationship type sign interaction predicate rel kind category label typ tipo")
 WEIGHTS = _set("weight weights wt poids gewicht peso")
@@ -64,7 +64,8 @@ AMOUNTS = _set(
 )
 TIMES = _set("time timestamp date datetime year month day ts t timeset unixtime epoch")
 LENGTHS = _set("distance dist length cost duration km miles")
-DRAWING = _set("color colour fill shape pos viz graphics selected opacity stroke font")
+_STYLES = _set("color colour fill shape pos viz graphics selected opacity stroke font")
+_DRAWN = _set("node vertex edge link line arrow label text border frame outline background bg highlight hover hex is")
 PART_OF = {
     word: part
     for part, spellings in zip(PARTS, ("train training", "validation valid val dev", "test testing"), strict=True)
@@ -73,7 +74,7 @@ PART_OF = {
 _OTHERS = _set("x lat lon latitude longitude feature features split gender sex age description")
 
 _KNOWN = SOURCES.union(TARGETS, PARENTS, ENTITIES, IDS, INDEXES, NAMES, CLASSES, EDGE_CLASSES)
-_KNOWN = _KNOWN.union(WEIGHTS, AMOUNTS, TIMES, LENGTHS, DRAWING, _OTHERS)
+_KNOWN = _KNOWN.union(WEIGHTS, AMOUNTS, TIMES, LENGTHS, _STYLES, _OTHERS)
 _TYPE_SUFFIX = re.compile(r"(?i):(int|integer|long|short|byte|float|double|string|bool|boolean|date)(\[\])?$|\(.*\)$")
 _UNNAMED = re.compile(
     r"column \d+( \(\d+\))?|Column ?\d+|[VX]\.?\d*|\d+|Unnamed: \d+(\.\d+)?|\.\.\.\d+|__index_level_\d+__|#"
@@ -107,6 +108,11 @@ def last_word(name: str) -> str:
 
 def is_known(name: str) -> bool:
     return plain(name) in _KNOWN or any(word in _KNOWN for word in words(name) if len(word) > 1)
+
+
+def is_style(name: str) -> bool:
+    """A "node color" says how to draw, and a "hair color" does not."""
+    return last_word(name) in _STYLES and all(word in _STYLES or word in _DRAWN for word in words(name))
 
 
 def is_total(name: str) -> bool:

@@ -58,7 +58,8 @@ def test_repeated_rows_can_be_counted_as_weights():
     text = "from,to\na,b\na,b\nb,c\nc,b\nc,d\n"
     result = imported(text)
     assert weights(result.graph) == {"a-b": 1, "b-c": 1, "c-d": 1}
-    assert "count_repeats=True" in " ".join(result.notes)
+    assert "count_repeats=True" in " ".join(result.graph.notes)
+    assert "=" not in " ".join(result.notes)
     assert weights(read(text, count_repeats=True)) == {"a-b": 2, "b-c": 2, "c-d": 1}
     assert weights(read("a b\nb a\nb c\nc b\n", count_repeats=True)) == {"a-b": 1, "b-c": 1}
 

@@ -16,11 +16,11 @@ from dcnn_viz.reading.tables.columns import (
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import (
     CLASSES,
-    DRAWING,
     EDGE_CLASSES,
     NAMES,
     TIMES,
     class_rank,
+    is_style,
     is_unnamed,
     last_word,
     plain,
@@ -68,7 +68,7 @@ def class_candidates(sheet: Sheet, only_sure: bool = False) -> dict[str, float]:
 
 
 def _holds_words(name: str, column: pa.Array) -> bool:
-    if not is_text(column) or last_word(name) in DRAWING.union(TIMES, NAMES) or holds_numbers(column[:20]):
+    if not is_text(column) or is_style(name) or last_word(name) in TIMES.union(NAMES) or holds_numbers(column[:20]):
         return False
     return all(cell[0] not in "#[" for cell in first_cells(column, 1))
 

@@ -14,6 +14,7 @@ from dcnn_viz.reading.guess.columns.labels import one_spelling
 from dcnn_viz.reading.guess.columns.positions import drawing_columns
 from dcnn_viz.reading.guess.columns.weights import looks_like_time
 from dcnn_viz.reading.plan import KEYWORDS, Findings, TablePlan
+from dcnn_viz.reading.questions import yes_or_no
 from dcnn_viz.reading.tables.columns import (
     as_text,
     codes_of,
@@ -27,15 +28,15 @@ from dcnn_viz.reading.tables.columns import (
     is_unique,
 )
 from dcnn_viz.reading.tables.numbers import typed
-from dcnn_viz.reading.tables.packed import packed_features
+from dcnn_viz.reading.tables.packed import are_whole, as_sets, as_vectors, common_length, number_lists
 from dcnn_viz.reading.tables.sheet import find_column
 from dcnn_viz.reading.tables.vocabulary import (
     CLASSES,
-    DRAWING,
     INDEXES,
     TIMES,
     class_rank,
     id_rank,
+    is_style,
     is_unnamed,
     last_word,
     plain,
@@ -86,8 +87,9 @@ def _settle_features(
         return
     count += sum(distinct_count(column) if is_text(column) else 1 for column in columns.values())
     check_limit(count, MAX_FEATURES, "features, counting one for each value of a text column", tables[0].sheet.name)
-    if gaps := [name for name, column in columns.items() if column.null_count]:
-        findings.notes.append(f"Gaps in {listed(gaps)} count as the column's median, or as no category.")
+    for are_text, filling in ((False, "the column's median"), (True, "no category")):
+        if gaps := [name for name, column in columns.items() if column.null_count and is_text(column) == are_text]:
+            findings.notes.append(f"Gaps in {listed(gaps)} count as {filling}.")
 
 
 def _read_values(table: TablePlan, findings: Findings) -> None:
@@ -97,13 +99,32 @@ def _read_values(table: TablePlan, findings: Findings) -> None:
     ]
     for name in sheet.without(*table.packed, *done).names:
         column = typed(sheet, name, findings.notes)
-        if last_word(name) not in DRAWING and (packed := packed_features(name, column, sheet.name)):
+        if not is_style(name) and (lists := number_lists(column)) is not None:
+            packed = (as_sets if _are_sets(table, name, lists, findings) else as_vectors)(name, lists, sheet.name)
             findings.notes.append(
                 f"Read the numbers packed in {quoted(name)} as {counted(len(packed.names), 'feature')}."
             )
             table.packed[name] = packed
         else:
             table.values[name] = as_text(column) if is_list(column) or _is_coded(name, column) else column
+
+
+def _are_sets(table: TablePlan, name: str, lists: pa.Array, findings: Findings) -> bool:
+    """Lists of one length are vectors. In a table of nothing else, they may as well name each node's features."""
+    if (width := common_length(lists)) is None:
+        return True
+    items, wanted = lists.flatten().to_numpy(zero_copy_only=False), table.choices.feature_sets
+    if wanted is not None:
+        table.switches["feature_sets"] = wanted
+        return wanted and are_whole(items)
+    if len(table.sheet.columns) > 2 or not are_whole(items) or items.min() < 0:
+        return False
+    has_repeats = not np.diff(np.sort(items.reshape(-1, width))).all()
+    if has_repeats or not width < len(np.unique(items)) <= min(0.6 * len(items), MAX_FEATURES):
+        return False
+    text = f"Took each list in {quoted(name)} as the numbers of the features that a node has. It could hold amounts."
+    findings.ask(table.sheet, text, *yes_or_no("feature_sets", "Numbers of features", "Amounts"))
+    return True
 
 
 def _is_coded(name: str, column: pa.Array) -> bool:

@@ -123,9 +123,11 @@ def _gaps(sheet: Sheet, name: str, values: set[str], findings: Findings) -> set[
     if wanted == () or {"known", "+"} & set(map(str.lower, values)):
         words = set()
     gaps |= words | values.intersection(wanted or ())
-    if gaps:
-        way_back = " To keep such words as classes, pass no_label=()." if words and wanted is None else ""
-        findings.notes.append(f"Took {listed(sorted(gaps))} in {quoted(name)} as no label.{way_back}")
+    note = f"Took {listed(sorted(gaps))} in {quoted(name)} as no label."
+    if words and wanted is None:
+        findings.note_with_keyword(note, "no_label=()", "keep such words as classes")
+    elif gaps:
+        findings.notes.append(note)
     doubtful = sorted(value for value in values - gaps if value.lower() in _MAY_BE_NO_LABEL)
     others = values - gaps - {*doubtful}
     if doubtful and wanted is None and len(others) > 1 and not any(value.startswith("-") for value in others):

@@ -7,12 +7,13 @@ import numpy as np
 from dcnn_viz.core.features.columns import dense
 from dcnn_viz.reading.guess.columns.classes import has_few_values
 from dcnn_viz.reading.plan import TablePlan
-from dcnn_viz.reading.tables.columns import holds_numbers
+from dcnn_viz.reading.tables.columns import first_cells, holds_numbers
 from dcnn_viz.reading.tables.numbers import read_numbers
-from dcnn_viz.reading.tables.packed import packed_features
-from dcnn_viz.reading.tables.vocabulary import DRAWING, last_word, plain
+from dcnn_viz.reading.tables.packed import as_vectors, common_length, number_lists
+from dcnn_viz.reading.tables.vocabulary import is_style, plain
 
 _AXIS = re.compile(r"(?:pos|position|layout|viz|graphics|coord)?([xy])(?:pos|position|coord|coordinate|location)?")
+_COLOR = re.compile(r"(?i)#[0-9a-f]{6,8}|rgba?\(.*\)")
 _BESIDE_POSITIONS = {"z", "size", "radius", "vx", "vy", "fx", "fy", "fixed", "visible", "style", "labelvisible"}
 
 
@@ -33,9 +34,9 @@ def assign_positions(table: TablePlan) -> None:
             if is_styled or table.is_stated:
                 table.roles |= dict.fromkeys(names, "position")
     for name in sheet.names if table.positions is None else ():
-        pairs = plain(name) in ("pos", "position") and packed_features(name, sheet.columns[name], sheet.name)
-        if pairs and len(pairs.names) == 2:
-            table.positions, table.roles[name] = dense(pairs.values), "position"
+        pairs = number_lists(sheet.columns[name]) if plain(name) in ("pos", "position") else None
+        if pairs is not None and common_length(pairs) == 2:
+            table.positions, table.roles[name] = dense(as_vectors(name, pairs, sheet.name).values), "position"
 
 
 def _styles(names: tuple[str, ...]) -> set[str]:
@@ -43,7 +44,7 @@ def _styles(names: tuple[str, ...]) -> set[str]:
     plains = set(map(plain, names))
     sets = ({"r", "g", "b"}, {"width", "height"}, {"vx", "vy"})
     together = set().union(*(each for each in sets if each <= plains))
-    return {name for name in names if last_word(name) in DRAWING or plain(name) in together}
+    return {name for name in names if is_style(name) or plain(name) in together}
 
 
 def drawing_columns(table: TablePlan) -> set[str]:
@@ -53,4 +54,5 @@ def drawing_columns(table: TablePlan) -> set[str]:
         return _styles(names) | {
             name for name in names if plain(name).removeprefix("node") in _BESIDE_POSITIONS | {"x", "y"}
         }
-    return {name for name in names if last_word(name) in DRAWING}
+    coded = (name for name in table.values if any(map(_COLOR.fullmatch, first_cells(table.values[name], 1))))
+    return {*filter(is_style, names), *coded}

@@ -20,7 +20,7 @@ from dcnn_viz.reading.plan import KEYWORDS, Findings, Role, TablePlan
 from dcnn_viz.reading.questions import Answer
 from dcnn_viz.reading.tables.columns import distinct_count, filled_count, first_cells, holds_numbers, is_text, is_unique
 from dcnn_viz.reading.tables.sheet import Sheet, by_name, find_column, unique_names
-from dcnn_viz.reading.tables.vocabulary import DRAWING, NAMES, TIMES, is_unnamed, last_word, plain
+from dcnn_viz.reading.tables.vocabulary import NAMES, TIMES, is_style, is_unnamed, last_word, plain
 
 
 class Column(NamedTuple):
@@ -108,7 +108,8 @@ def _choose_class(
     table.assign(name, "class", class_names(table.sheet, name, keyword, findings))
     if others:
         answers = (Answer(each, {keyword: each}) for each in (name, *others))
-        findings.ask(table.sheet, f"Took {quoted(name)} as the class. It could also be {listed(others)}.", *answers)
+        rivals = " or ".join(map(quoted, others))
+        findings.ask(table.sheet, f"Took {quoted(name)} as the class. It could also be {rivals}.", *answers)
     return column
 
 
@@ -151,7 +152,12 @@ def _guess_name(sheet: Sheet) -> str | None:
             return name
     for name in sheet.names[:12]:
         column = sheet.columns[name]
-        if is_text(column) and last_word(name) not in DRAWING | TIMES and filled_count(column) > max(3, len(sheet) / 2):
+        if (
+            is_text(column)
+            and not is_style(name)
+            and last_word(name) not in TIMES
+            and filled_count(column) > max(3, len(sheet) / 2)
+        ):
             wordy = all(len(cell) <= 60 and cell[0].isalpha() for cell in first_cells(column, 5))
             if wordy and not holds_numbers(column) and is_unique(column, 0.95):
                 return name

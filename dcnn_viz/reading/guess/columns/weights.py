@@ -150,9 +150,8 @@ def _count_repeats(edges: TablePlan, repeats: SupportsInt, findings: Findings) -
         edges.assign(unique_names([*edges.sheet.names, "rows"])[-1], "weight", pa.array(np.ones(len(edges.sheet))))
         findings.notes.append("An edge weighs as much as it has rows.")
     elif repeats and wanted is None:
-        findings.notes.append(
-            f"An edge is repeated on {counted(repeats, 'row')}. Repeats can count as weights (count_repeats=True)."
-        )
+        note = f"An edge is repeated on {counted(repeats, 'row')}. Repeats can count as weights."
+        findings.note_with_keyword(note, "count_repeats=True", "count them")
 
 
 def _is_mirrored(edges: TablePlan, pair_count: SupportsInt, directed: bool, findings: Findings) -> bool:
@@ -171,7 +170,6 @@ def _is_mirrored(edges: TablePlan, pair_count: SupportsInt, directed: bool, find
         edges.switches["mirrored"] = mirrored
         rule = "with equal weights, and each counts once" if agree else "and their weights add up, as not all agree"
         if wanted is None:
-            findings.notes.append(
-                f"{edges.sheet.name} lists {counted(pair_count, 'pair')} both ways {rule} (mirrored={mirrored})."
-            )
+            note = f"{edges.sheet.name} lists {counted(pair_count, 'pair')} both ways {rule}."
+            findings.note_with_keyword(note, f"mirrored={not agree}", "add them up" if agree else "count each once")
     return mirrored

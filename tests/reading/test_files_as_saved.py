@@ -1,0 +1,169 @@
+"""Files as people and tools save them. Each opens at once, and gives what its author meant."""
+
+import io
+import json
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import dcnn_viz as dv
+from tests.reading.helpers import answered, asked, imported, read, with_nodes
+
+TREES = ["ash", "elm", "oak", "fir", "yew", "pine", "lime", "beech", "birch", "alder", "hazel", "larch"]
+SOILS, AGES = ["wet", "dry"] * 6, [12, 31, 17, 25, 9, 28, 14, 33, 21, 11, 8, 26]
+
+
+def pairs(ids):
+    """12 nodes and 15 edges."""
+    ids = list(ids)
+    return [*zip(ids, ids[1:] + ids[:1], strict=True), (ids[0], ids[5]), (ids[2], ids[7]), (ids[3], ids[9])]
+
+
+def table(header, rows, separator=","):
+    return "\n".join([header, *(separator.join(map(str, row)) for row in rows)]).lstrip("\n") + "\n"
+
+
+def written(write):
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def size(graph):
+    return len(graph.nodes), sparse.triu(graph.adjacency + graph.adjacency.T, k=1).nnz
+
+
+NAMED, NUMBERED = pairs(TREES), pairs(range(1, 13))
+EDGES = table("source,target", NAMED)
+GRID = nx.Graph(pairs((at // 4, at % 4) for at in range(12)))
+WEIGHTED = nx.Graph([(u, v, {"weight": 2}) for u, v in NAMED])
+ORDINARY = {
+    "names with commas": table("source,target", pairs(f'"{tree}, TX"' for tree in TREES)),
+    "accessions with bars": table("source,target", pairs(f"sp|P1{tree}|{tree}_X" for tree in TREES)),
+    "hashtags": table("source,target", pairs(f"#{tree}" for tree in TREES)),
+    "addresses": table("", pairs(f"10.0.0.{at}" for at in range(12)), " "),
+    "long numbers": table("", pairs(range(10**18, 10**18 + 12))),
+    "negative numbers": table("", pairs(range(-6, 6)), " "),
+    "arrows": table("", NAMED, " -> "),
+    "Russian": table("Источник;Цель", NUMBERED, ";"),
+    "a title and a credit": f"Friendships, 2020\n\n{EDGES}\nSource: survey\n",
+    "psql": table(" source | target\n--------+--------", NAMED, " | ") + "(15 rows)\n",
+    "a database's key": table("id,person,contact,since", [(at, *pair, 2000) for at, pair in enumerate(NUMBERED, 1)]),
+    "matches": table("date,home_team,away_team,home_score", [("2020-01-02", *pair, 1) for pair in NAMED]),
+    "STRING": table("protein1 protein2 combined_score", [(*pair, 900) for pair in NAMED], " "),
+    "pandas with its index": pd.DataFrame(NUMBERED).to_csv(),
+    "filtered Parquet": written(pd.DataFrame(NUMBERED, columns=["a", "b"], index=[*range(14), 20]).to_parquet),
+    "savetxt": written(lambda file: np.savetxt(file, NUMBERED)),
+    "savez without a name": written(lambda file: np.savez(file, np.transpose(NUMBERED) - 1)),
+    "a grid": written(lambda file: nx.write_edgelist(GRID, file)),
+    "a grid without data": written(lambda file: nx.write_edgelist(GRID, file, data=False)),
+    **{
+        f"pandas {orient}": pd.DataFrame(NAMED, columns=["source", "target"]).to_json(orient=orient)
+        for orient in ("records", "columns", "split", "index", "table", "values")
+    },
+    **{
+        f"{header} with a loop": table(header, [*NUMBERED, (4, 4)])
+        for header in ("student,nominee", "customer,referrer", "page,link", "kto,komu", "task,depends_on")
+    },
+    "two keys of one kind": table("asker_id,helper_id", NUMBERED),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_an_ordinary_file_opens_without_a_question(name):
+    result = imported(ORDINARY[name])
+    assert (size(result.graph), result.questions) == ((12, 15), ())
+
+
+@pytest.mark.parametrize("separator", " ,;\t|")
+def test_networkx_attributes_after_any_separator(separator):
+    assert read(written(lambda file: nx.write_edgelist(WEIGHTED, file, delimiter=separator))).adjacency.sum() == 60
+
+
+@pytest.mark.parametrize("rows", ["1,1\n1,2\n2,1\n2,3\n3,2\n3,4\n", "1,2\n1,3\n2,1\n2,3\n3,2\n3,4\n"])
+def test_unfamiliar_kinds_that_each_count_from_one_are_asked_about(rows):
+    text = "plant,pollinator\n" + rows
+    assert size(answered(asked(text), 0, text)) == (7, 6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,parent\n1,\n2,1.0\n3,1.0\n4,2.0\n5,2.0\n",
+        *(f"employee,manager\n1,{gap}\n2,1\n3,1\n4,2\n5,2\n" for gap in ("NULL", "None", "\\N", "NA", "#N/D")),
+    ],
+)
+def test_the_root_of_a_tree_has_no_parent(text):
+    assert size(read(text)) == (5, 4)
+
+
+def test_a_spreadsheet_writes_its_exponent_in_capitals():
+    assert read("from;to\n199999;2E+05\n200000;200001\n").node_ids == ["199999", "200000", "200001"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "directed"),
+    [
+        ("Directed graph (each unordered pair of nodes is saved once)", True),
+        ("A directed network of emails", True),
+        ("un-directed graph", False),
+        ("Directed graph converted to undirected", False),
+    ],
+)
+def test_a_comment_on_direction(comment, directed):
+    assert read(f"# {comment}\n{EDGES}").directed is directed
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "is_feature"),
+    [
+        ("hair_color", ["red", "black", "brown"], True),
+        ("leaf shape", ["oval", "lobed", "needle"], True),
+        ("node_color", ["red", "black", "brown"], False),
+        ("group colour", ["#ff0000", "#00ff00", "#0000ff"], False),
+    ],
+)
+def test_only_a_drawings_colour_is_style(column, cells, is_feature):
+    graph = with_nodes(**{"class": SOILS, "age": AGES, column: cells * 4}).graph
+    assert (column in graph.nodes.features) is is_feature
+
+
+@pytest.mark.parametrize(
+    ("lists", "count"),
+    [
+        ([[20 + at % 5, 30 + at % 4, 41 + at % 2] for at in range(12)], 11),
+        ([[1574, 3773, 92], [92, 2672, 3773], [2478, 1574, 2672]] * 4, 5),
+        ([[at % 3, at % 2, at % 4] for at in range(12)], 3),
+        ([[0, 1], [1, 0]] * 6, 2),
+        ([[age, 100 + age, 900 + age] for age in AGES], 3),
+        ([[at / 2, 7, 9] for at in range(12)], 3),
+    ],
+)
+def test_lists_of_one_length_are_sets_or_vectors(lists, count):
+    features = json.dumps(dict(zip(TREES, lists, strict=True)))
+    result = imported(EDGES, features)
+    assert (len(result.graph.nodes.features), len(result.questions)) == (count, count != len(lists[0]))
+    assert len(read(EDGES, features, feature_sets=False).nodes.features) == len(lists[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("source,target\n#¡REF!,#N/D\n#N/D,#¡REF!\n", "#¡REF!"),
+        ("source;target\n#NOM?;#VALEUR!\n#SPILL!;#NOM?\n", "#NOM"),
+        ("Error 404\nPage not found", "error message"),
+        ("410 Gone", "error message"),
+        ("<title>Sign in</title>\n<div>a b</div>", "web page"),
+    ],
+)
+def test_what_is_no_graph_is_refused(text, cause):
+    with pytest.raises(dv.GraphError, match=cause):
+        read(text)
+
+
+def test_keywords_are_named_in_python_only():
+    result = imported("source,target,weight\na,b,1\nb,a,2\n")
+    assert "mirrored=True" in " ".join(result.graph.notes)
+    assert "=" not in " ".join(result.notes)
