@@ -22,7 +22,6 @@ def share_save_export(scene: Scene) -> None:
             lambda: session.workspace.to_bytes(),  # as it is at the click, since most changes do not redraw the button
             f"workspace{SUFFIX}",
             Need(workspace_bytes(session.graph, session.run), "Saving"),
-            mime="application/octet-stream",
             size="small",
             help="One file with the graph, its positions, the settings and the trained run. Upload it to go on.",
         )

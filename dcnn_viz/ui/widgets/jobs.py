@@ -1,11 +1,15 @@
 """Heavy work on the page: its place in the queue, its progress, and a way to cancel it."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
+from streamlit import runtime
 
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.ui.state.session import Session
@@ -17,6 +21,13 @@ from dcnn_viz.worker.running import Job, Result
 
 WAITING = "Waiting for memory: place {} in the queue"
 CLICKS_AGREE_WITHIN = 1  # seconds
+FETCHED_WITHIN = 10  # seconds from when a file is ready until the browser asks for it
+FILE_TYPE = "application/octet-stream"
+
+# A held file belongs to no session, which Streamlit would warn of on each download.
+logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").addFilter(
+    lambda record: "missing ScriptRunContext" not in record.getMessage()
+)
 
 
 def job_status(
@@ -70,7 +81,7 @@ def download(
             return build()
 
     if need.size <= LIGHT_BYTES:
-        st.download_button(label, build, file_name, on_click="ignore", **options)
+        st.download_button(label, partial(_held, build, file_name), file_name, FILE_TYPE, on_click="ignore", **options)
     else:
         job_download(session, label, lambda: Job(work), bytes, file_name, BUDGET.obstacle(need), **options)
 
@@ -101,7 +112,17 @@ def job_download(
         """A click both fetches and reruns, in either order, and the rerun is to show the job."""
         started.wait(CLICKS_AGREE_WITHIN)
 
-    st.download_button(label, fetch, file_name, on_click=await_job, **options)
+    st.download_button(label, partial(_held, fetch, file_name), file_name, FILE_TYPE, on_click=await_job, **options)
+
+
+def _held(build: Callable[[], bytes], file_name: str) -> bytes:
+    """Streamlit deletes a file built on click after two reruns, whoever's they are, unless something refers to it."""
+    data, files, place = build(), runtime.get_instance().media_file_mgr, uuid4().hex
+    files.add(data, FILE_TYPE, place, file_name, is_for_static_download=True)
+    release = threading.Timer(FETCHED_WITHIN, files.add, (b"", FILE_TYPE, place))
+    release.daemon = True
+    release.start()
+    return data
 
 
 def download_status(session: Session) -> None:
