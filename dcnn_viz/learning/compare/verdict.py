@@ -8,6 +8,8 @@ from dcnn_viz.learning.findings.summary import split_sentence
 from dcnn_viz.learning.train.homophily import homophily
 from dcnn_viz.learning.train.split import SplitSummary
 
+WIDE_GAP = 0.05  # if even this is within noise, the fault lies with the number of labels, and not with the graph
+
 
 def verdict(standings: Standings, measure_name: str, has_features: bool, left_out: list[str]) -> tuple[str, ...]:
     """Whether the graph helps, how the DCNN stands, and which methods had no say in that."""
@@ -55,6 +57,8 @@ def _on_the_graph(standings: Standings, measure_name: str, has_features: bool) -
         if hurdle == CONTROL and gap.size > gap.noise / 2:
             return f"The graph may help: {gain}, but the lead over {blind} is within noise."
         lead = f"the lead of {best} over {blind}"
+        if gap.size >= WIDE_GAP:
+            return f"Too few labels to tell whether the graph helps: by {measure_name}, {lead} could still be luck."
         return f"The graph does not help measurably: by {measure_name}, {lead} is within noise."
     return f"The graph helps: {gain}."
 

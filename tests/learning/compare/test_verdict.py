@@ -53,6 +53,7 @@ def test_every_sentence_follows_from_the_numbers():
         else:
             assert named[0] == best_seeing and named[1] in blind
             assert 0.01 < means[best_seeing] - means[named[1]] <= standings.gap(*named).noise
+            assert first.startswith("Too few labels") == (means[best_seeing] - means[named[1]] >= 0.05)
         noise = standings.gap(DCNN, rival).noise
         truths = {
             "No method clearly beats": not any(standings.gap(row, GUESSING).is_clear for row in rows),
@@ -65,7 +66,7 @@ def test_every_sentence_follows_from_the_numbers():
         assert truths[claim]
         assert quoted_in(second, means)[-1] == (GUESSING if claim.startswith("No") else rival)
         kinds |= {first.partition(":")[0], claim}
-    assert len(kinds) == 9
+    assert len(kinds) == 10
 
 
 def test_on_one_split_the_noise_is_that_of_the_test_examples():
