@@ -123,7 +123,7 @@ def cora_rows(visitor: Visitor, floor: float, plotly_page: float) -> list[Row]:
     rows.append(Row("Cora: Train to the first frame", statistics.median(first_frames), FLOOR, floor, "within 5x"))
 
     visitor.tab("Explain")
-    probes = [text(".st-key-gist"), *map(chart, ("by-feature", "by-hop", "by-node"))]
+    probes = [text(".st-key-gist"), text(".dv-net"), text(".dv-shares")]
     explaining = median_lap(visitor, lambda turn: enter(visitor, "Node", nodes[turn]), probes)
     rows.append(Row("Cora: explain another node", explaining, FLOOR, floor, "within 4x"))
 

@@ -10,27 +10,31 @@ from dcnn_viz.learning.results.explanation import Explanation
 SHOWN = 6
 
 
-def by_hop(why: Explanation) -> Figure:
-    return bars([f"hop {hop}" for hop in why.by_hop.index], why.by_hop.to_numpy())
+def hop_shares(why: Explanation) -> pd.Series:
+    return why.by_hop.rename("hop {}".format)
 
 
-def by_feature(why: Explanation) -> Figure:
+def feature_shares(why: Explanation) -> pd.Series:
     return largest(by_topic(why.by_feature))
 
 
-def by_node(why: Explanation) -> Figure:
+def node_shares(why: Explanation) -> pd.Series:
     return largest(why.by_node)
 
 
-BREAKDOWNS = {"hop": by_hop, "feature": by_feature, "node": by_node}
+BREAKDOWNS = {"hop": hop_shares, "feature": feature_shares, "node": node_shares}
 
 
-def largest(terms: pd.Series) -> Figure:
+def share_bars(shares: pd.Series) -> Figure:
+    return bars(shares.index.tolist(), shares.to_numpy())
+
+
+def largest(terms: pd.Series) -> pd.Series:
     """The largest terms either way, and one bar for the rest, so that the bars still add up."""
     values = terms.to_numpy()
     top = np.argsort(-np.abs(values), kind="stable")[:SHOWN]
     top = top[np.argsort(-values[top], kind="stable")]
     if len(values) <= SHOWN:
-        return bars(terms.index[top].tolist(), values[top])
+        return terms.iloc[top]
     names = [*terms.index[top], f"{len(values) - SHOWN:,} others"]
-    return bars(names, np.append(values[top], values.sum() - values[top].sum()))
+    return pd.Series(np.append(values[top], values.sum() - values[top].sum()), names)

@@ -73,7 +73,7 @@ def explanation(why: Explanation, by: str = "feature") -> go.Figure:
     """`by` is "hop", "feature" or "node"."""
     if by not in explained.BREAKDOWNS:
         raise GraphError(f'by must be "hop", "feature" or "node", not {quoted(by)}.')
-    return standalone(explained.BREAKDOWNS[by](why))
+    return standalone(explained.share_bars(explained.BREAKDOWNS[by](why)))
 
 
 def importance(run: Run, by: str = "feature", for_class: str | None = None) -> go.Figure:

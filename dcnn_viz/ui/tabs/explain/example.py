@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import explanation as figures
-from dcnn_viz.figures.colours import thin_scale
+from dcnn_viz.figures.colours import AGAINST, FOR, thin_scale
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.findings.gist import claim, gist
 from dcnn_viz.learning.results.explanation import Explanation
@@ -16,11 +17,11 @@ from dcnn_viz.learning.results.run import Run
 from dcnn_viz.ui.plot.graph_view import FOCUS_FROM, Stage
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.explain.network import network, selected_example
-from dcnn_viz.ui.widgets.charts import HEADING, chart
 from dcnn_viz.ui.widgets.controls import choose
-from dcnn_viz.ui.widgets.text import fill, say
+from dcnn_viz.ui.widgets.text import Html, fill, join, say
 
 ZOOMED_TO = 6
+BAR = '<tr><th scope="row" title="{0}">{0}</th><td><i style="{1}"></i></td><td>{2}</td></tr>'
 
 
 @dataclass
@@ -42,7 +43,7 @@ def show(scene: Scene, run: Run) -> Stage:
         say(sentence.template.replace("{}", "<b>{}</b>"), *sentence.names)
     network(scene, run, why)
     _question(scene, run, why)
-    _breakdowns(scene, why)
+    _breakdowns(scene.task, why)
     return shares_stage(scene, why)
 
 
@@ -71,19 +72,29 @@ def _question(scene: Scene, run: Run, why: Explanation) -> None:
         )
 
 
-def _breakdowns(scene: Scene, why: Explanation) -> None:
-    session, task = scene.session, scene.task
+def _breakdowns(task: Task, why: Explanation) -> None:
     by_name = why.by_node.set_axis(task.row_names[task.row_ids.get_indexer(why.by_node.index)])
-    left, right = st.columns(2)
-    with left:
-        heading = fill(HEADING, "By feature", "", "blue for, orange against")
-        chart(session, "by-feature", heading, figures.by_feature(why))
-    with right:
-        heading = fill(HEADING, "By source node", "", "a proportional share of each term")
-        chart(session, "by-node", heading, figures.largest(by_name))
-    sums = f"Each set of bars adds up to {why.by_hop.sum():.2f}. With the bias, the score is {why.score:.2f}."
-    heading = fill(HEADING, "By hop", "", sums.replace("-", "−"))
-    chart(session, "by-hop", heading, figures.by_hop(why))
+    sums = f"Each set of bars adds up to {why.by_hop.sum():z.2f}. With the bias, the score is {why.score:z.2f}."
+    with st.container(key="shares"):
+        say(
+            '<div class="dv-shares">{}{}{}</div>',
+            _bars("By feature", "blue for, orange against", figures.feature_shares(why)),
+            _bars("By source node", "a proportional share of each term", figures.largest(by_name)),
+            _bars("By hop", sums.replace("-", "−"), figures.hop_shares(why)),
+        )
+
+
+def _bars(title: str, remark: str, shares: pd.Series) -> Html:
+    """As markup, since three Plotly charts would take longer to draw than all the rest of the tab."""
+    low, high = min(shares.min(), 0), max(shares.max(), 0)
+
+    def row(name: object, share: float) -> Html:
+        start, length = (each / (high - low or 1) for each in (min(share, 0) - low, abs(share)))
+        style = f"margin-left: {start:.1%}; width: {length:.1%}; background: {AGAINST if share < 0 else FOR}"
+        return fill(BAR, name, style, f"{share:z.2f}".replace("-", "−"))
+
+    rows = join([row(name, share) for name, share in shares.items()])
+    return fill("<div><b>{}</b><small>{}</small><table>{}</table></div>", title, remark, rows)
 
 
 def shares_stage(scene: Scene, why: Explanation) -> Stage:
