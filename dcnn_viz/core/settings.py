@@ -32,7 +32,7 @@ class Rule(NamedTuple):
 
     def describe(self) -> str:
         if self.options:
-            return f"{'any' if self.kind is tuple else 'one'} of {', '.join(self.options)}"
+            return f"{'a list of any' if self.kind is tuple else 'one'} of {', '.join(self.options)}"
         if self.kind is bool:
             return "true or false"
         return f"a {'whole ' if self.kind is int else ''}number from {self.low:,} to {self.high:,}"

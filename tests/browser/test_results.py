@@ -93,6 +93,25 @@ def test_the_threshold_moves_on_its_curve_without_retraining(opened, run):
     assert float(curve.get_attribute("aria-valuenow")) > run.threshold
 
 
+def test_the_threshold_speaks_of_the_rare_class_when_that_is_the_first(opened, run):
+    graph = set_label(run.graph, "node", np.flatnonzero(run.predictions.label == "rare"), "afew")
+    visitor = opened(dv.train(graph, threshold=0.8), "train")
+    visitor.sees('Predict "afew" above a probability of 20.0%.')
+    visitor.sees('"afew" is predicted above a probability of 20.0%.')
+    curve = visitor.page.get_by_role("slider", name="Threshold")
+    curve.press("ArrowRight")
+    expect(visitor.page.get_by_text("a probability of 20.0%")).to_have_count(0)
+    assert 0.2 < float(curve.get_attribute("aria-valuenow")) < 0.5
+
+
+def test_each_set_of_bars_adds_up_to_the_score_less_the_bias(opened, run):
+    visitor, why = opened(run, "explain"), run.explain("5")
+    expect(tables := visitor.page.locator(".dv-shares table")).to_have_count(3)
+    for table in tables.all():
+        shares = [float(each.replace("−", "-")) for each in table.locator("td:last-child").all_text_contents()]
+        assert sum(shares) == pytest.approx(why.score - why.baseline, abs=0.04)
+
+
 def test_the_picture_shows_the_real_numbers_by_pointer_and_keyboard(opened, run):
     visitor, why = opened(run, "explain"), run.explain("5")
     page, feature = visitor.page, why.by_feature.abs().argmax()
@@ -160,9 +179,9 @@ def test_the_ranked_list_filters_sorts_and_selects(opened, run):
     assert [reasons[node] for node in expected.index] == expected.reasons.tolist()
 
     visitor.option("What drives it")
-    visitor.choose("Class", "rare")
+    expect(visitor.box("Class")).to_have_count(0)
     expected, chart = by_topic(run.importance.by_feature.rare), visitor.page.locator(".st-key-importance-feature")
-    expect(chart).to_contain_text("more of it speaks for the class")
+    expect(chart).to_contain_text('more of it speaks for "rare"')
     visitor.page.wait_for_function(
         "(chart) => chart.querySelector('.js-plotly-plot').data.length === 1", arg=chart.element_handle()
     )

@@ -32,7 +32,9 @@ def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionAr
             return "its place among the communities"
         if feature in known:
             return f"the known labels {_place(run.task.kind, hop)}"
-        return _reason(run.feature_names[feature], bool(is_high) if is_signed[feature] else None, run.task.kind, hop)
+        name, kind = run.feature_names[feature], run.task.kind
+        way = amount(name, bool(is_high), kind, hop) if is_signed[feature] else ""
+        return f"{way} {name} {_place(kind, hop)}".strip()
 
     def lines(block: Activations) -> list[str]:
         features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], known, axes)
@@ -69,12 +71,13 @@ def _strongest(shares: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarr
     return features, shares[rows[:, None], :, features].argmax(axis=2)
 
 
-def _reason(feature: str, is_high: bool | None, kind: str, hop: int) -> str:
-    """`is_high` is None for a feature that is either there or not."""
-    if is_high is not None:
-        is_category = " = " in feature or " ≥ " in feature
-        feature = f"{(('low', 'high'), ('less', 'more'))[is_category][is_high]} {feature}"
-    return f"{feature} {_place(kind, hop)}".rstrip()
+def amount(feature: str, is_high: bool, kind: str, hop: int) -> str:
+    """The word before a feature's name that says how its value stands to the graph's average."""
+    if " = " not in feature and " ≥ " not in feature:
+        return "high" if is_high else "low"
+    if hop == 0 and kind != "graph":  # the example's own category, which it is in or not
+        return "" if is_high else "not"
+    return "more" if is_high else "less"
 
 
 def _place(kind: str, hop: int) -> str:

@@ -1,13 +1,19 @@
 """A run's result in plain sentences, for the page and the report alike."""
 
+from typing import TypeVar
+
+import numpy as np
+
 from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.table import PARTS
 from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.learning.findings.sentence import together
 from dcnn_viz.learning.results.prediction import Applied
-from dcnn_viz.learning.results.scores import interval
+from dcnn_viz.learning.results.scores import EVEN, interval
 from dcnn_viz.learning.results.trained import Trained
 from dcnn_viz.learning.train.split import SplitSummary
+
+Threshold = TypeVar("Threshold", float, np.ndarray)
 
 DIRECTIONS = {"along": "along the edges", "against": "against the edges", "both": "both ways"}
 
@@ -34,6 +40,17 @@ def score_sentence(run: Trained) -> str:
     )
 
 
+def needed_for_rare(run: Trained, threshold: Threshold) -> Threshold:
+    """A threshold is on the second class, but a reader asks what probability the rarer one needs."""
+    return threshold if run.rare_class == run.classes[1] else 1 - threshold
+
+
+def threshold_sentence(run: Trained) -> str:
+    if run.threshold is None or run.threshold == EVEN:
+        return ""
+    return f"{quoted(run.rare_class)} is predicted above a probability of {needed_for_rare(run, run.threshold):.1%}."
+
+
 def split_sentence(split: SplitSummary, dealer: str) -> str:
     """`dealer` names the seed, as in "seed 0"."""
     if not any(split.sizes[1:]) and split.origin in ("seed", "carried"):
@@ -52,10 +69,10 @@ def split_sentence(split: SplitSummary, dealer: str) -> str:
 
 
 def choice_sentence(run: Trained) -> str:
-    """What validation chose, and any way in which the run diffuses differently from what Diffuse shows."""
+    """What validation chose, and any unusual way in which the run diffuses."""
     choice, task = run.choice, run.task
     groups = together([STRUCTURAL[group].label.lower() for group in task.structure]) or "no structural features"
-    way = DIRECTIONS[task.direction] + " (Diffuse shows it along the edges)" * (task.direction != "along")
+    way = DIRECTIONS[task.direction]
     chosen = [f"to use {groups}"] * bool(choice.offered) + [f"to diffuse {way}"] * choice.direction_tried
     sentences = [f"Validation chose {', and '.join(chosen)}."] if chosen else []
     if task.direction != "along" and not choice.direction_tried:
@@ -72,7 +89,9 @@ def applied_sentence(applied: Applied) -> str:
     low, high = interval(right, applied.scored)
     second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"
     left_out = f" The score leaves out {counted(applied.left_out, 'label')} that the run learnt from."
+    guess, guessed = applied.guessing
     return (
         f"It gets {right:,} of {counted(applied.scored, f'labelled {kind}')} right: accuracy {scores['accuracy']:.1%} "
-        f"(95% interval: {low:.1%} to {high:.1%}), {second}.{left_out if applied.left_out else ''}"
+        f"(95% interval: {low:.1%} to {high:.1%}), {second}. "
+        f"Always guessing {quoted(guess)} gets {guessed:.1%}.{left_out if applied.left_out else ''}"
     )

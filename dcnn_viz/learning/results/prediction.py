@@ -52,6 +52,14 @@ class Applied:
         return scores_of(truth, self.probabilities[rows], self.run.threshold)
 
     @property
+    def guessing(self) -> tuple[str, float]:
+        """The commonest class in the run's training, and its share of the examples that are scored."""
+        learnt = self.run.task.table.class_codes[self.run.parts == TRAIN]
+        guess, table = self.run.classes[np.bincount(learnt).argmax()], self.task.table
+        labels = named(table.class_codes[self._is_labelled & ~self._was_learnt], table.classes)
+        return guess, float(np.mean(labels == guess))
+
+    @property
     def scored(self) -> int:
         """How many examples the scores are of."""
         return int((self._is_labelled & ~self._was_learnt).sum())

@@ -63,6 +63,7 @@ def report_page(run: Run, comparison: pd.DataFrame | None = None, sample_name: s
         credit=sample_name and SAMPLES[sample_name].credit,
         groups=[STRUCTURAL[group] for group in run.task.structure],
         split=summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"),
+        threshold=summary.threshold_sentence(run),
         choice=summary.choice_sentence(run),
         script=script_text(run, sample_name),
         workspace=None if script_is_alone(run, sample_name) else WORKSPACE,

@@ -42,6 +42,7 @@ class Drivers(NamedTuple):
 
 class Ranking(NamedTuple):
     description: str
+    heading: str  # of the probabilities
     table: pd.DataFrame
 
 
@@ -98,7 +99,7 @@ def ranking(run: Run) -> Ranking:
     table = ranked_table(run, among, sought, LIST_LENGTH)
     which = counted(len(table), f"{'unlabelled ' * (among != 'all')}{run.task.kind}")
     order = "with the surest predictions" if sought is None else f"with the highest probability of {quoted(sought)}"
-    return Ranking(f"The {which} {order}.", table)
+    return Ranking(f"The {which} {order}.", "Probability" if sought is None else f"p({sought})", table)
 
 
 def data_facts(run: Run) -> dict[str, str]:

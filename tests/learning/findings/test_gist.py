@@ -36,7 +36,11 @@ def assert_true(run, why):
     assert largest in leaders + against or "Nothing speaks" in text
 
     for way, names in re.findall(r"(?:speak most|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
-        names, sign = re.split(", | and ", names), 1 if way == "for" else -1
+        phrases, sign = re.split(", | and ", names), 1 if way == "for" else -1
+        names = [re.sub("^(low|less|not) ", "", phrase) for phrase in phrases]
+        for phrase, name in zip(phrases, names, strict=True):
+            for column in np.flatnonzero(why.by_feature.index == name):
+                assert (phrase != name) == (why.scaled[np.argmax(sign * why.terms[:, column]), column] < 0)
         shares = by_topic(why.by_feature) * sign
         assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
     assert "The features that speak most" in text

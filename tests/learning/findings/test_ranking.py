@@ -7,7 +7,7 @@ import dcnn_viz as dv
 from dcnn_viz.core.editing import set_label
 from dcnn_viz.learning.findings.ranking import ranked_table
 from dcnn_viz.learning.findings.reasons import NO_REASON
-from tests.learning.graphs import planted
+from tests.learning.graphs import labelled, planted
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,15 @@ def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
                 column = run.feature_names.index(feature)
                 hop = why.terms[:, column].argmax()
                 assert bool(re.search("neighbours$|ends$|hops?$", reason)) == (hop > 0)
-                assert reason.startswith(("low ", "less ")) == (why.scaled[hop, column] < 0)
+                assert reason.startswith(("low ", "less ", "not ")) == (why.scaled[hop, column] < 0)
+
+
+def test_its_own_category_is_had_or_not_and_its_neighbours_have_more_or_less_of_one():
+    graph = labelled([(node, node + 1) for node in range(59)], list("abb") * 20, colour=["red", "blue", "blue"] * 20)
+    run = dv.train(graph, hops=1, structure=())
+    said = {each for line in ranked_table(run, length=1000).reasons for each in line.split("; ") if "colour" in each}
+    assert {"colour = red", "not colour = blue"} <= said
+    assert all(each.endswith("neighbours") == each.startswith(("more", "less")) for each in said)
 
 
 def test_known_labels_read_as_a_count_of_neighbours():

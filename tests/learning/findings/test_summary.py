@@ -57,4 +57,10 @@ def test_the_choice_names_what_is_in_use_and_only_what_validation_chose():
     graph = labelled([(node, node + 1) for node in range(39)], list("ab") * 20, x=np.arange(40))
     graph = replace(graph, edges=replace(graph.edges, directed=True))
     words = summary.choice_sentence(dv.train(graph, structure=(), direction="both", epochs=1))
-    assert words == "The run diffuses both ways (Diffuse shows it along the edges)."
+    assert words == "The run diffuses both ways."
+
+
+def test_the_score_on_new_data_stands_beside_guessing():
+    run = dv.train(labelled([(0, 1)], list("aaab") * 15, x=np.arange(60)), structure=(), epochs=1)
+    new = labelled([(2, 3), (4, 5)], list("aabbb") * 4, x=np.arange(100, 120))
+    assert 'Always guessing "a" gets 40.0%.' in summary.applied_sentence(run.apply(new))

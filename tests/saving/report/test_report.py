@@ -89,3 +89,11 @@ def test_bad_arguments_get_a_plain_message(tmp_path):
     ]:
         with pytest.raises(dv.GraphError, match=words):
             dv.report(*arguments)
+
+
+def test_the_list_gives_ids_beside_names_and_says_whose_probability_it_shows(tmp_path):
+    graph = labelled([(0, 1)], list("aaab") * 10, x=np.arange(40) % 4)
+    frame = graph.nodes.frame.assign(title=[f"Firm no. {row}." for row in range(40)])
+    run = dv.train(replace(graph, nodes=replace(graph.nodes, frame=frame, name="title")), structure=())
+    listing = Page(run, tmp_path).sections["The top of the list"]
+    assert "p(b)" in listing and "Firm no. 3. 3 b" in listing

@@ -11,6 +11,7 @@ from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.tabs.explain.ranked import Ranking
 from dcnn_viz.ui.tabs.explain.tab import OpenPanel
+from dcnn_viz.ui.tabs.train.launch import start_training
 from dcnn_viz.ui.tabs.train.new_files import NewFiles, apply_to_files
 from dcnn_viz.worker import budget
 from tests.driver import ROOT
@@ -41,6 +42,25 @@ def test_an_empty_list_says_what_there_is_none_of():
     app, session = with_run(dv.train(planted(60), epochs=2), "explain")
     session.passing(OpenPanel).name, session.passing(Ranking).among = "ranked", "unlabelled"
     assert "Every node has a label." in words(rerun(app))
+
+
+def test_your_runs_go_by_the_measure_that_sees_rare_classes_and_name_their_settings():
+    app = opened(sample="karate", tab="compare", hops="3", normalization="symmetric")
+    session = app.session_state["session"]
+    start_training(session, stay=True)
+    run = session.orders.training.order.job.outcome()
+    said = words(rerun(app))
+    assert f"<td>AUC {run.scores.auc:.3f}</td>" in said and "3 hops, normalization symmetric" in said
+
+
+def test_new_files_list_the_likeliest_of_the_rarer_class():
+    run = dv.train(dv.read_graph(*sorted((ROOT / "sample_graphs/customers").glob("*.csv"))), structure=(), epochs=20)
+    app, session = with_run(run, "train")
+    paths = sorted((ROOT / "sample_graphs/customers-next").glob("*.csv"))
+    session.actions.append(lambda: apply_to_files(session, run, [Source(p.name, p.read_bytes()) for p in paths]))
+    said, expected = words(rerun(app)), run.predict(dv.read_graph(*paths))
+    assert f"for {(expected.predicted == 'left').sum()} of them" in said
+    assert all(f"<td>{share:.1%}</td>" in said for share in expected.p_left.nlargest(5))
 
 
 def test_a_host_without_room_for_the_reasons_says_so(monkeypatch):

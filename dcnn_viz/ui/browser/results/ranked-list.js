@@ -41,7 +41,7 @@ class RankedList {
   #row({ id, name, predicted, colour, probability, label, split, reasons }) {
     const swatch = element("i", { className: "dv-swatch" });
     swatch.style.background = colour;
-    const verdict = !label ? "none" : label === predicted ? "the same" : `✕ ${label}`;
+    const verdict = label ? `${label === predicted ? "✓" : "✕"} ${label}` : "–";
     const onclick = () => {
       this.#mark(id);
       this.channel.send("choose", { id });
@@ -52,7 +52,7 @@ class RankedList {
       element("b", {}, name),
       cell(swatch, predicted),
       cell(percent(probability)),
-      element("span", { title: split && `In the ${split} part` }, verdict),
+      cell(verdict, element("em", {}, split && ` ${split}`)),
       element("small", {}, reasons),
     );
   }

@@ -39,9 +39,9 @@ class Threshold {
 
   close() {}
 
-  update({ curve, place, classes }) {
+  update({ curve, place, rare }) {
     if (this.moved || this.channel.pending.length) return; // the hand is ahead of Python
-    Object.assign(this, { curve, classes });
+    Object.assign(this, { curve, rare });
     this.line.setAttribute("d", `M${curve.recall.map((recall, i) => [recall, 1 - curve.precision[i]]).join("L")}`);
     this.#show(place);
   }
@@ -60,12 +60,12 @@ class Threshold {
 
   #show(place) {
     this.place = place;
-    const [threshold, precision, recall] = ["threshold", "precision", "recall"].map((name) => this.curve[name][place]);
+    const [needed, precision, recall] = ["needed", "precision", "recall"].map((name) => this.curve[name][place]);
     this.handle.style.cssText = `left: ${percent(recall)}; bottom: ${percent(precision)}`;
-    const rule = `Predict ${this.classes.second} above a probability of ${percent(threshold)}.`;
-    const effect = `On validation, that finds ${percent(recall)} of ${this.classes.rare}, and ${percent(precision)} of those flagged are right.`;
+    const rule = `Predict ${this.rare} above a probability of ${percent(needed)}.`;
+    const effect = `On validation, that finds ${percent(recall)} of them, and ${percent(precision)} of those flagged are right.`;
     this.caption.replaceChildren(element("b", {}, rule), " ", effect);
-    Object.assign(this.area, { ariaValueNow: threshold, ariaValueText: this.caption.textContent });
+    Object.assign(this.area, { ariaValueNow: needed, ariaValueText: this.caption.textContent });
   }
 }
 

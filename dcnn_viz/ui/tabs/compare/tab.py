@@ -27,10 +27,7 @@ def show(scene: Scene) -> Stage:
     with st.container(key="sweep"):
         show_hops(session)
     if runs := session.orders.runs:
-        rows: list[list[object]] = [[_shown(value) for value in run.values()] for run in runs]
-        say("<b>Your runs,</b> newest first, with their accuracy.{}", table(list(runs[0]), rows))
+        with st.container(key="runs"):
+            listing = table(list(runs[0]), [list(run.values()) for run in runs])
+            say("<b>Your runs,</b> newest first. Choose by validation, so that the test stays fair.{}", listing)
     return Stage(scene.predictions)
-
-
-def _shown(value: object) -> object:
-    return "–" if value is None else f"{value:.1%}" if isinstance(value, float) else value

@@ -5,12 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.figures.importance import importance_bars
 from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.importance import MEANING, Importance
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene
+from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.charts import HEADING, chart
 from dcnn_viz.ui.widgets.controls import choose
 from dcnn_viz.ui.widgets.jobs import in_turn
@@ -24,11 +26,10 @@ class Driven:
 
 
 def show(scene: Scene, run: Run) -> Stage:
-    session, driven = scene.session, scene.session.passing(Driven)
-    for_class = driven.for_class if driven.for_class in run.classes else ""
-    classes = {"": "All classes"} | {name: name for name in run.classes}
-    choose(session, st.selectbox, "driven", "Class", classes, for_class, partial(setattr, driven, "for_class"))
-    colouring = "Blue where more of it speaks for the class, and orange where less does."
+    """Of two classes, what speaks for one speaks against the other, so the rarer stands for both."""
+    session = scene.session
+    for_class = run.rare_class or _chosen_class(session, run)
+    colouring = f"Blue where more of it speaks for {quoted(for_class)}, and orange where less does."
     remarks = {"feature": colouring if for_class else "The mean over the classes, each in its colour.", "hop": ""}
     with st.container():
         importance = session.cached(_importance, run)
@@ -37,6 +38,14 @@ def show(scene: Scene, run: Run) -> Stage:
         chart(session, f"importance-{by}", fill(HEADING, f"The {by}s that count most", "", remark), figure)
     say("{}", MEANING, style="small")
     return Stage(scene.predictions)
+
+
+def _chosen_class(session: Session, run: Run) -> str:
+    driven = session.passing(Driven)
+    for_class = driven.for_class if driven.for_class in run.classes else ""
+    classes = {"": "All classes"} | {name: name for name in run.classes}
+    choose(session, st.selectbox, "driven", "Class", classes, for_class, partial(setattr, driven, "for_class"))
+    return for_class
 
 
 def _importance(run: Run) -> Importance:

@@ -1,12 +1,17 @@
 """Starting a training job, taking in its result, and telling when a run is out of date."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import streamlit as st
 
 from dcnn_viz.core.settings import RULES
+from dcnn_viz.core.wording import counted
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.scores import measure, measure_name
 from dcnn_viz.learning.train.pipeline import training_obstacle
+from dcnn_viz.learning.train.split import TEST, VALIDATION
+from dcnn_viz.ui.files.attempts import Review
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Notice, Session
 from dcnn_viz.ui.widgets.controls import button
@@ -26,7 +31,7 @@ def start_training(session: Session, stay: bool = False) -> None:
     # Examples keep their parts from run to run, so that painting a label reshuffles nothing.
     split = session.run and session.run.carried_split(session.graph, session.settings)
     job = session.orders.training.start(session.graph, session.settings, split)
-    session.notice = None
+    session.notice = session.passing(Review).tab = None  # the import's panel would push the result out of view
     if stay:
         return
     session.look(tab="train")
@@ -48,10 +53,20 @@ def collect_run(session: Session) -> None:
     session.change(run=run)
     orders.collected = order.token
     order.job.updates.clear()
-    right, total = run.score("validation")
-    described = {"graph": run.graph.title + ("" if same_content(run.graph, session.now.origin.graph) else " (edited)")}
-    described |= {name: getattr(run.settings, name) for name in ("hops", "normalization", "recipe", "seed")}
-    orders.runs.appendleft(described | {"validation": right / total if total else None, "test": run.test_accuracy})
+    orders.runs.appendleft(_listed(run, is_edited=not same_content(run.graph, session.now.origin.graph)))
+
+
+def _listed(run: Run, is_edited: bool) -> dict[str, str]:
+    """A row of "Your runs". It goes by the measure that sees rare classes, since accuracy can flatter."""
+    unusual = {name: value for name, value in run.settings.changed().items() if name not in ("hops", "threshold")}
+    settings = [counted(run.settings.hops, "hop"), *starmap(_setting, unusual.items())]
+    row = {"graph": run.graph.title + " (edited)" * is_edited, "settings": ", ".join(settings)}
+    for name, part in {"validation": VALIDATION, "test": TEST}.items():
+        rows, row[name] = run.parts == part, "–"
+        if rows.any():
+            found = measure(run.task.table.class_codes[rows], run.probabilities[rows])
+            row[name] = f"{measure_name(len(run.classes))} {found:.3f}"
+    return row | {"test accuracy": "–" if run.test_accuracy is None else f"{run.test_accuracy:.1%}"}
 
 
 def is_training(session: Session) -> bool:
@@ -69,13 +84,17 @@ def stale_notice(scene: Scene, offer_retraining: bool = True) -> None:
     if scene.is_edited_since_run and not reasons:
         reasons.append("The graph was edited: you see the old weights on the new graph.")
     if changed:
-        was = (f"{RULES[name].label.lower()} {_worded(getattr(run.settings, name))}" for name in changed)
+        was = (_setting(name, getattr(run.settings, name)) for name in changed)
         reasons.append(f"It was trained with {', '.join(was)}.")
     if reasons:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say("<b>This result is stale.</b> {}", " ".join(reasons), style="warning")
             if offer_retraining:
                 button(session, "Retrain", lambda: start_training(session), key="retrain")
+
+
+def _setting(name: str, value: object) -> str:
+    return f"{RULES[name].label.lower()} {_worded(value)}"
 
 
 def _worded(value: object) -> str:

@@ -123,12 +123,22 @@ def _outcome(applied: Applied, new: NewFiles) -> None:
     examples = np.flatnonzero(np.broadcast_to(applied.among, len(task.table)))
     title = "the added rows" if new.before else quoted(task.graph.title)
     say("<b>Applied to {}: {}.</b> {}", title, counted(len(examples), task.kind), applied_sentence(applied))
-    if len(shown := examples[:PREVIEWED]):
-        first = applied.predictions.iloc[shown]
-        cells = zip(task.example_names[shown], first.predicted, map("{:.1%}".format, first.confidence), strict=True)
-        say("{}", table([task.kind, "predicted", "sure"], list(map(list, cells))))
+    if len(examples):
+        _top_of_the_list(applied, examples)
     if notes := (*applied.notes, *new.notes):
         say("{}", " ".join(notes), style="small")
+
+
+def _top_of_the_list(applied: Applied, examples: np.ndarray) -> None:
+    """As in the ranked list: the likeliest to be of the rarer of two classes, or else the surest."""
+    task, rare = applied.task, applied.run.rare_class
+    found = applied.predictions.assign(name=task.example_names).iloc[examples]
+    column, heading = ("confidence", "sure") if rare is None else (f"p_{rare}", f"p({rare})")
+    top = found.nlargest(PREVIEWED, column)
+    cells = zip(top["name"], top["predicted"], map("{:.1%}".format, top[column]), strict=True)
+    count = "" if rare is None else f"It predicts {quoted(rare)} for {(found['predicted'] == rare).sum():,} of them. "
+    listing = table([task.kind, "predicted", heading], list(map(list, cells)))
+    say("{}The {}:{}", count, "surest" if rare is None else "likeliest", listing)
 
 
 def _download(session: Session, applied: Applied) -> None:

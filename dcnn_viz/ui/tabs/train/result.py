@@ -38,10 +38,14 @@ def result(run: Run) -> None:
 
 def _background(run: Run) -> Html:
     sentences = [summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes]
+    if threshold := summary.threshold_sentence(run):
+        sentences.insert(0, threshold)
     if run.rare_class is not None and run.test_accuracy is not None:
         sentences.insert(0, f"Precision and recall are those of {quoted(run.rare_class)}.")
     if choice := summary.choice_sentence(run):
         sentences.append(fill("{} <b>Settings</b> can overrule that.", choice))
+    if run.task.direction != "along":
+        sentences.append("Diffuse shows the flow along the edges.")
     return join(sentences, " ")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dcnn_viz.core.wording import quoted
+from dcnn_viz.learning.findings.summary import needed_for_rare
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.train.split import VALIDATION
 from dcnn_viz.ui.state.session import Session
@@ -41,11 +42,11 @@ def _curve(run: Run) -> dict[str, Any] | None:
     length = curve[["precision", "recall"]].diff().abs().sum(axis=1).cumsum()
     curve = curve[~(length * MOST_POINTS // max(length.max(), 1)).duplicated() & (curve.threshold != run.threshold)]
     place = int((curve.threshold < run.threshold).sum())
-    return {
-        "curve": {name: np.insert(curve[name].to_numpy(), place, value).tolist() for name, value in own.items()},
-        "place": place,
-        "classes": {"second": quoted(run.classes[1]), "rare": quoted(rare)},
-    }
+    points = {name: np.insert(curve[name].to_numpy(), place, value) for name, value in own.items()}
+    points["needed"] = needed_for_rare(run, points["threshold"])
+    if code == 0:  # so that each step asks more of the rare class, whichever it is
+        points, place = {name: values[::-1] for name, values in points.items()}, len(curve) - place
+    return {"curve": {name: values.tolist() for name, values in points.items()}, "place": place, "rare": quoted(rare)}
 
 
 def _move(session: Session, threshold: float | None) -> None:
