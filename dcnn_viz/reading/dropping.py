@@ -8,9 +8,10 @@ from typing import Any
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.choices import Choices
 from dcnn_viz.reading.files.file import Progress
+from dcnn_viz.reading.guess.arrangement import arrange
 from dcnn_viz.reading.guess.edges import plan_edges
-from dcnn_viz.reading.guess.keys import Mentioned, plan_nodes
-from dcnn_viz.reading.guess.kinds import CERTAIN, CLEARLY_NOT, LIKELY, arrange, edge_evidence, is_graph_table
+from dcnn_viz.reading.guess.evidence import CERTAIN, CLEARLY_NOT, LIKELY, edge_evidence, is_graph_table
+from dcnn_viz.reading.guess.joining import Mentioned, plan_nodes
 from dcnn_viz.reading.guess.layouts import as_edges
 from dcnn_viz.reading.importer import Parsed, parse
 from dcnn_viz.reading.plan import Findings
@@ -113,7 +114,7 @@ def _fit(table: Part, edges: Part) -> float:
         return float(isinstance(table, Sheet))
     try:
         part = as_edges(edges)[0]
-        mentioned = Mentioned.of(part, *plan_edges(part, Findings()))
+        mentioned = Mentioned.of(part, *plan_edges(part, [table], Findings()))
         ids = plan_nodes(table, mentioned).ids
     except GraphError:
         return 0

@@ -113,10 +113,9 @@ def outcomes(parsed: Parsed, question: Question) -> tuple[str, ...]:
     """What each answer would give, such as "7 nodes". It is empty where an answer leads to no graph yet."""
 
     def graph_after(choices: Mapping[str, object]) -> Graph | None:
+        sources = with_choices(parsed.sources, question.origin, choices)
         try:
-            return interpret(
-                replace(parsed, sources=with_choices(parsed.sources, question.origin, choices)), True
-            ).graph
+            return interpret(replace(parsed, sources=sources), forgiving=True).graph
         except GraphError:
             return None
 

@@ -9,7 +9,7 @@ import numpy as np
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.guess.ends import guess_ends
-from dcnn_viz.reading.guess.kinds import CLEARLY_NOT, edge_evidence
+from dcnn_viz.reading.guess.evidence import CLEARLY_NOT, edge_evidence
 from dcnn_viz.reading.plan import KEYWORDS, Plan, Role, TablePlan
 from dcnn_viz.reading.sources import Kind, Source, with_choices
 from dcnn_viz.reading.tables.columns import as_text

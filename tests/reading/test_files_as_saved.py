@@ -10,7 +10,8 @@ import pytest
 from scipy import sparse
 
 import dcnn_viz as dv
-from tests.reading.helpers import answered, asked, imported, read, with_nodes
+from dcnn_viz.reading.importer import import_files
+from tests.reading.helpers import answered, asked, imported, labels, read, source, with_nodes
 
 TREES = ["ash", "elm", "oak", "fir", "yew", "pine", "lime", "beech", "birch", "alder", "hazel", "larch"]
 SOILS, AGES = ["wet", "dry"] * 6, [12, 31, 17, 25, 9, 28, 14, 33, 21, 11, 8, 26]
@@ -67,6 +68,14 @@ ORDINARY = {
         f"{header} with a loop": table(header, [*NUMBERED, (4, 4)])
         for header in ("student,nominee", "customer,referrer", "page,link", "kto,komu", "task,depends_on")
     },
+    "paths": table("source,target", pairs(f"src/{tree}" for tree in TREES)),
+    "pairs as ids": table("source,target", pairs(f'"{at // 4},{at % 4}"' for at in range(12))),
+    "a title before a gap": table("Survey of pupils, spring\n\npupil,pal,times", [(*pair, 2) for pair in NAMED]),
+    "R's unnamed columns": table("V1,V2,V3", [(*pair, 2) for pair in NUMBERED]),
+    "a printed dictionary": str(nx.to_dict_of_lists(nx.Graph(NUMBERED))),
+    "Cytoscape.js as one list": json.dumps(
+        [{"data": {"id": tree}} for tree in TREES] + [{"data": {"source": u, "target": v}} for u, v in NAMED]
+    ),
     "two keys of one kind": table("asker_id,helper_id", NUMBERED),
 }
 
@@ -92,11 +101,40 @@ def test_unfamiliar_kinds_that_each_count_from_one_are_asked_about(rows):
     "text",
     [
         "id,parent\n1,\n2,1.0\n3,1.0\n4,2.0\n5,2.0\n",
+        "id,parent\n1,\n2,1.0\n3,1.0\n4,2.0\n5,2.0\n,2.0\n",
         *(f"employee,manager\n1,{gap}\n2,1\n3,1\n4,2\n5,2\n" for gap in ("NULL", "None", "\\N", "NA", "#N/D")),
     ],
 )
 def test_the_root_of_a_tree_has_no_parent(text):
     assert size(read(text)) == (5, 4)
+
+
+@pytest.mark.parametrize("cell", ["b/c", "b & c", '"y,z"\nd,"x,y,z"'])
+def test_other_ways_to_list_targets_are_asked_about(cell):
+    text = f"from,to\na,{cell}\nb,c\nc,d\n"
+    assert answered(asked(text), 0, text).adjacency[[0]].sum() == 2
+
+
+def test_an_id_that_the_node_table_has_is_one_node():
+    assert size(read("from,to\na,b|c\nb,c\n", "id,class\na,x\nb,x\nc,y\nb|c,y\n")) == (4, 2)
+
+
+def test_a_json_list_gives_each_node_its_class():
+    sources = [source("edges.csv", table("source,target", NUMBERED)), source("y.json", json.dumps(SOILS))]
+    assert labels(import_files(sources).graph) == dict(zip(map(str, range(1, 13)), SOILS, strict=True))
+
+
+def test_a_row_for_each_feature_is_refused_even_if_most_nodes_have_one():
+    rows = [(tree, at % 5, 1) for at, tree in enumerate([*TREES, "ash"])]
+    with pytest.raises(dv.GraphError, match="a row for each node and feature"):
+        read(EDGES, table("node_id,feature_id,value", rows))
+
+
+def test_ids_that_match_nothing_are_shown_from_the_first_column():
+    assert (
+        'column "account"'
+        in asked(EDGES, table("account,name", [(f"x{tree}", tree.upper() * 2) for tree in TREES])).text
+    )
 
 
 def test_a_spreadsheet_writes_its_exponent_in_capitals():
@@ -108,6 +146,12 @@ def test_a_spreadsheet_writes_its_exponent_in_capitals():
     [
         ("Directed graph (each unordered pair of nodes is saved once)", True),
         ("A directed network of emails", True),
+        ("DiGraph with 12 nodes and 15 edges", True),
+        ("Graphe orienté", True),
+        ("Graphe non orienté", False),
+        ("gerichteter Graph", True),
+        ("ungerichteter Graph", False),
+        ("grafo no dirigido", False),
         ("un-directed graph", False),
         ("Directed graph converted to undirected", False),
     ],

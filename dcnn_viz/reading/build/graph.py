@@ -12,7 +12,7 @@ from dcnn_viz.core.limits import MAX_NODES, check_limit
 from dcnn_viz.core.table import Edges, Table
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.build.members import build_members
-from dcnn_viz.reading.build.rows import Placed, one_row_each, table_fields
+from dcnn_viz.reading.build.rows import Placed, in_node_order, table_fields
 from dcnn_viz.reading.plan import Plan
 from dcnn_viz.reading.tables.listing import has_reverse
 
@@ -21,7 +21,7 @@ def build(plan: Plan) -> Graph:
     """The graph's notes say only what building did."""
     notes: list[str] = []
     ids, table_nodes, ends = _number_nodes(plan)
-    placed = [one_row_each(table, nodes, ids, notes) for table, nodes in zip(plan.nodes, table_nodes, strict=True)]
+    placed = [in_node_order(table, nodes, ids, notes) for table, nodes in zip(plan.nodes, table_nodes, strict=True)]
     members, membership = (
         build_members(plan, plan.graphs, ids, table_nodes, ends, notes) if plan.graphs else (None, None)
     )
@@ -77,9 +77,8 @@ def _positions(tables: list[Placed], ends: np.ndarray) -> np.ndarray | None:
             continue
         if len(np.unique(places, axis=0)) > max(1, len(places) / 2):
             lengths = np.linalg.norm(places[ends[:, 0]] - places[ends[:, 1]], axis=1)
-            unit = (
-                np.median(lengths[lengths > 0]) if lengths.any() else np.ptp(places, axis=0).max() / len(places) ** 0.5
-            )
+            spacing = np.ptp(places, axis=0).max() / len(places) ** 0.5
+            unit = np.median(lengths[lengths > 0]) if lengths.any() else spacing
             return (places - places.mean(axis=0)) / unit
     return None
 

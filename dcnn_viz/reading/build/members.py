@@ -27,11 +27,8 @@ def build_members(
     coded = pa.concat_arrays([graphs.ids.filter(has_nodes), of_nodes]).dictionary_encode()
     placed = Placed.at(graphs, pc.index_in(coded.dictionary, graphs.ids).fill_null(-1).to_numpy())
     members = Table(**table_fields([placed], pd.Index(coded.dictionary.to_pandas(), dtype="str")))
-    classes = (
-        f"in {counted(len(members.classes), 'class')} by {quoted(members.label)}"
-        if members.label
-        else "without classes"
-    )
+    count = counted(len(members.classes), "class")
+    classes = f"in {count} by {quoted(members.label)}" if members.label else "without classes"
     notes.append(f"This is a collection of {counted(len(members), 'graph')} {classes}.")
     return members, coded.indices.to_numpy()[has_nodes.sum() :].astype(int)
 

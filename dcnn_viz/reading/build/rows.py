@@ -31,7 +31,7 @@ class Placed(NamedTuple):
         return cls(table, rows, {name: column.take(positions) for name, column in table.values.items()})
 
 
-def one_row_each(table: TablePlan, nodes: np.ndarray, ids: pa.Array, notes: list[str]) -> Placed:
+def in_node_order(table: TablePlan, nodes: np.ndarray, ids: pa.Array, notes: list[str]) -> Placed:
     """`nodes` has the node on each row of a node table, or -1."""
     sheet, named = table.sheet, np.flatnonzero(nodes >= 0)
     if len(named) < len(nodes):
@@ -114,9 +114,7 @@ def table_fields(parts: Sequence[Placed], index: pd.Index) -> dict[str, Any]:
 
 def _is_sparse(matrix: Matrix) -> bool:
     """Whether features are kept outside the frame. Those that came sparse stay so, and gaps need the frame."""
-    if (
-        matrix.shape[1] < SPARSE_FROM
-        or not np.isfinite(matrix if isinstance(matrix, np.ndarray) else matrix.data).all()
-    ):
+    values = matrix if isinstance(matrix, np.ndarray) else matrix.data
+    if matrix.shape[1] < SPARSE_FROM or not np.isfinite(values).all():
         return False
     return not isinstance(matrix, np.ndarray) or int(np.count_nonzero(matrix)) < SPARSE_BELOW * matrix.size

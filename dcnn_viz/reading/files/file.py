@@ -39,9 +39,8 @@ class Text(NamedTuple):
 
 
 def decode(file: File) -> Text:
-    match = from_bytes(
-        file.data, cp_isolation=[file.encoding] if file.encoding else USUAL_ENCODINGS, threshold=1
-    ).best()
+    encodings = [file.encoding] if file.encoding else USUAL_ENCODINGS
+    match = from_bytes(file.data, cp_isolation=encodings, threshold=1).best()
     if match is None:
         expected = file.encoding or "UTF-8, UTF-16 or Windows-1252"
         raise NotText(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")

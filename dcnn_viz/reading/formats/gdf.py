@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 
 from dcnn_viz.reading.files.file import Text
-from dcnn_viz.reading.formats.line_lists import with_keys
 from dcnn_viz.reading.tables.columns import filled_count
 from dcnn_viz.reading.tables.comments import without_comments
-from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing
+from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, with_keys
 from dcnn_viz.reading.tables.sheet import Sheet, unique_names
 from dcnn_viz.reading.tables.splitting import split_table
 

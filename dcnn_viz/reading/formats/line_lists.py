@@ -14,7 +14,7 @@ from dcnn_viz.reading.formats.records import Records
 from dcnn_viz.reading.tables.columns import matches, prefixed, text_array
 from dcnn_viz.reading.tables.delimited import Delimited, read_table
 from dcnn_viz.reading.tables.header import rehead
-from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, neighbours_listing, with_lone_nodes
+from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, neighbours_listing, with_keys, with_lone_nodes
 from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem
 from dcnn_viz.reading.tables.splitting import WHITESPACE
 
@@ -97,10 +97,3 @@ def read_konect(file: Text) -> Listing:
         sides = {SOURCE: prefixed("left", edges.text(SOURCE)), TARGET: prefixed("right", edges.text(TARGET))}
         edges = edges.with_columns(sides).noting(f'{name} is bipartite, so its ids begin with "left" or "right".')
     return Listing(edges, directed=kind == "asy")
-
-
-def with_keys(sheet: Sheet, *keys: str) -> Sheet:
-    """Give the leading columns the names that a Listing needs."""
-    if len(sheet.columns) < len(keys):
-        raise GraphError(f"{sheet.name} has too few columns for its format. Export it again.")
-    return replace(sheet, columns=by_name([*keys, *sheet.names[len(keys) :]], sheet.columns.values()), grid=None)

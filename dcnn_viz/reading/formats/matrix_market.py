@@ -5,16 +5,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, MAX_NODES, check_limit
 from dcnn_viz.reading.files.file import Text, parsing
-from dcnn_viz.reading.tables.columns import numbered, prefixed
 from dcnn_viz.reading.tables.delimited import Delimited
-from dcnn_viz.reading.tables.listing import Listing, entries_listing
-from dcnn_viz.reading.tables.sheet import Sheet
+from dcnn_viz.reading.tables.listing import Listing, sparse_listing
 
 
 def read_matrix_market(file: Text) -> Listing | Delimited:
@@ -35,7 +32,7 @@ def read_matrix_market(file: Text) -> Listing | Delimited:
             raise GraphError(f"{name} needs rows and columns of real entries, as many of each if it is symmetric.")
         A = sparse.coo_array(mmread(io.BytesIO(data)))
     A.eliminate_zeros()
-    listing = matrix_listing(name, A, first_id=1)
+    listing = sparse_listing(name, A, first_id=1)
     is_one_half = not banner and (np.all(A.row >= A.col) or np.all(A.row <= A.col))
     return replace(listing, directed=False, halved=True) if is_one_half else listing
 
@@ -46,15 +43,3 @@ def _missing_banner(body: str) -> str | None:
     if sizes is None or int(sizes[1]) != len(re.findall(r"\n *\S", body)):
         return None
     return f"matrix coordinate {'real' if len(sizes[2].split()) > 2 else 'pattern'} general"
-
-
-def matrix_listing(name: str, A: sparse.coo_array, first_id: int = 0) -> Listing:
-    """The rows and columns of a rectangular matrix are separate nodes."""
-    height, width = A.shape
-    ids, columns = numbered(first_id, height), A.col
-    if height != width:
-        ids = pa.concat_arrays([prefixed("row", ids), prefixed("column", numbered(first_id, width))])
-        columns = columns + height
-    entries = Sheet(name, {}, np.arange(1, A.nnz + 1), "entry")
-    listing = entries_listing(entries, ids, A.row, columns, A.data.astype(np.float64))
-    return replace(listing, directed=listing.directed and height == width, anonymous=True)

@@ -7,12 +7,12 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.files.archives import is_archive, is_npz, is_workbook
 from dcnn_viz.reading.files.file import File, Progress, Text, decode
 from dcnn_viz.reading.formats import line_lists, refused, tu
-from dcnn_viz.reading.formats.arrays import read_npy, read_npz
 from dcnn_viz.reading.formats.excel import read_workbook
 from dcnn_viz.reading.formats.gdf import read_gdf
 from dcnn_viz.reading.formats.gml import read_gml
 from dcnn_viz.reading.formats.json_graph import read_json
 from dcnn_viz.reading.formats.matrix_market import read_matrix_market
+from dcnn_viz.reading.formats.numpy_files import read_npy, read_npz
 from dcnn_viz.reading.formats.pajek import read_pajek
 from dcnn_viz.reading.formats.parquet import is_parquet, read_parquet
 from dcnn_viz.reading.formats.xml_graph import read_xml
@@ -23,7 +23,7 @@ Reader = Callable[[Text], Content]
 
 _BY_START: dict[str, Reader] = {
     r"\A\s*<(\?xml|!|(\w+:)?(graphml|gexf|graph)[\s>])": read_xml,
-    r"""\A(\s*(//|#).*\n)?\s*(\{\s*["}]|\[\s*[\[{\]])""": read_json,
+    r"""\A(\s*(//|#).*\n)?\s*(\{\s*(["'}]|\d+:)|\[\s*[\[{\]])""": read_json,
     r"(?i)\A\s*%+ ?MatrixMarket": read_matrix_market,
     r"(?im)^ *\*vertices\s+\d": read_pajek,
     r"(?m)(^|\" )[ \t]*graph\s*\[\s*(\w+\s+[\"\d\[]|\])": read_gml,

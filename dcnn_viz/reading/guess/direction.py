@@ -10,7 +10,7 @@ from dcnn_viz.reading.plan import Findings, TablePlan
 from dcnn_viz.reading.questions import yes_or_no
 from dcnn_viz.reading.tables.columns import as_text, distinct_values, first_cells, is_among, is_filled, text_array
 from dcnn_viz.reading.tables.listing import Listing
-from dcnn_viz.reading.tables.vocabulary import plain
+from dcnn_viz.reading.tables.vocabulary import TRUTH, plain
 
 _DIRECTED = (
     r"directed|orient(e|ee|at[oa]|ad[oa]|ovan\w+)|dirig(e|ee|id[oa])|direc?cionad[oa]|dirett[oa]|gericht(et)?|"
@@ -18,12 +18,12 @@ _DIRECTED = (
 )
 _UNDIRECTED = rf"(un|non?|not|nao|on|nie|ne|не)({_DIRECTED})|mutual|bidirectional|[无無]向的?"
 _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
-_TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # "Films directed by women" states nothing.
 _STATEMENT = re.compile(
-    r"(?i)\b(?P<negated>(?:un|non)[- ]?|not (?:an? )?)?directed\b(?:\W*[:=]\W*(?P<truth>true|yes|1|false|no|0)\b|"
+    r"(?i)\b(?P<negated>(?:un|non?)[- ]?|not (?:an? )?)?directed\b(?:\W*[:=]\W*(?P<truth>true|yes|1|false|no|0)\b|"
     r"(?=\s*(?:$|[^\w\s:=])|,? (?:\w+ ){,2}(?:\w*graph|network|edge\w*|links?|ties|(?:un)?weighted)\b))"
 )
+_SYNONYMS = re.compile(r"(?i)\b(multi)?digraph\b|\b(orientée?|orientato|dirigid[oa])\b|gerichtete[rs]\b")
 
 
 def guess_direction(edges: TablePlan, listing: Listing | None, findings: Findings) -> tuple[bool, np.ndarray]:
@@ -55,9 +55,11 @@ def _ask_about_type(edges: TablePlan, findings: Findings) -> None:
 
 def _in_comments(lines: tuple[str, ...]) -> bool:
     """The first line that speaks of it decides. One that says both, as of a converted graph, means undirected."""
-    statements = (list(_STATEMENT.finditer(line[:300].replace("_", " "))) for line in lines)
+    statements = (
+        list(_STATEMENT.finditer(_SYNONYMS.sub("directed graph", line[:300].replace("_", " ")))) for line in lines
+    )
     said = [
-        bool(each["negated"]) != _TRUTH[(each["truth"] or "1").lower()] for each in next(filter(None, statements), [])
+        bool(each["negated"]) != TRUTH[(each["truth"] or "1").lower()] for each in next(filter(None, statements), [])
     ]
     return bool(said) and all(said)
 
@@ -66,12 +68,11 @@ def _one_way_rows(name: str, column: pa.Array, default: bool) -> np.ndarray | No
     """Which rows are directed, if that is what the column says."""
 
     def meaning(cell: str) -> bool | None:
-        if plain(name) in ("directed", "isdirected") and cell.lower() in _TRUTH:
-            return _TRUTH[cell.lower()]
-        word = plain(cell)
-        return (
-            True if re.fullmatch(_DIRECTED, word) else False if re.fullmatch(_UNDIRECTED, word) else _ARROWS.get(cell)
-        )
+        if plain(name) in ("directed", "isdirected") and cell.lower() in TRUTH:
+            return TRUTH[cell.lower()]
+        if re.fullmatch(_DIRECTED, plain(cell)):
+            return True
+        return False if re.fullmatch(_UNDIRECTED, plain(cell)) else _ARROWS.get(cell)
 
     if not (start := first_cells(column, 5)) or None in map(meaning, start):
         return None

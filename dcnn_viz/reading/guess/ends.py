@@ -75,7 +75,7 @@ def guess_ends(sheet: Sheet) -> tuple[str, str]:
     named = named_ends(sheet.names)
     if named is not None and named.sure:
         return named.source, named.target
-    names = likely_ends(sheet)
+    names = _likely_ends(sheet)
     if named is not None and {named.source, named.target} <= set(names):
         first_two = {named.source, named.target} == set(names[:2])
         if first_two or _overlap(sheet, *names[:2]) < 0.05 < _overlap(sheet, named.source, named.target):
@@ -93,7 +93,7 @@ def guess_ends(sheet: Sheet) -> tuple[str, str]:
     return (sources[0], targets[0]) if sources and targets else (names[0], names[1])
 
 
-def likely_ends(sheet: Sheet) -> list[str]:
+def _likely_ends(sheet: Sheet) -> list[str]:
     """The leading columns that could hold ids: not an index, a weight or a date. At least two, if there are two."""
     names = [name for name in sheet.names[:12] if filled_count(sheet.columns[name])]
     names = names if len(names) >= 2 else list(sheet.names[:12])
@@ -110,11 +110,8 @@ def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
     if name != remaining[0]:
         return False
     if sheet.header is False:
-        return (
-            len(sheet) > 10
-            and is_counter(column)
-            and _overlap(sheet, *remaining[1:3]) > _overlap(sheet, *remaining[:2])
-        )
+        is_numbering = len(sheet) > 10 and is_counter(column)
+        return is_numbering and _overlap(sheet, *remaining[1:3]) > _overlap(sheet, *remaining[:2])
     if is_unnamed(name) and not name.startswith(("column", "Unnamed", "_", ".", "#")) and is_unnamed(remaining[1]):
         return False  # V1, V2, V3
     return (is_unnamed(name) or plain(name) in (*INDEXES, "id")) and is_unique(column)

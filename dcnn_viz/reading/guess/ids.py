@@ -76,7 +76,7 @@ def spelled_like(cells: pa.Array, known: pa.Array, match_case: bool | None = Non
     """Where a table has 7 for a known 007 or 7.0, and neither side has both, write the known id."""
     own = cells.unique().drop_null()
     strays = own.filter(~is_among(own, known))
-    if not len(strays) or not len(missing := known.filter(~is_among(known, own))):
+    if not len(strays) or not len(missing := known.filter(~is_among(known, own)).drop_null()):
         return cells
     loose = [_without_zeros(_as_whole(pc.utf8_lower(ids) if match_case is False else ids)) for ids in (strays, missing)]
     for side, ids in enumerate(loose):  # an id that two others share is no match

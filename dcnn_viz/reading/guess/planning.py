@@ -7,15 +7,16 @@ import pyarrow as pa
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import counted, listed
+from dcnn_viz.reading.guess.arrangement import Arrangement, arrange
 from dcnn_viz.reading.guess.collection import plan_graphs
 from dcnn_viz.reading.guess.columns.roles import assign_edge_roles, assign_graph_roles, assign_node_roles
-from dcnn_viz.reading.guess.columns.weights import weigh_repeats
 from dcnn_viz.reading.guess.direction import guess_direction
 from dcnn_viz.reading.guess.edges import plan_edges
+from dcnn_viz.reading.guess.evidence import name_hint
 from dcnn_viz.reading.guess.ids import note_look_alikes
-from dcnn_viz.reading.guess.keys import Mentioned, check_one_row_each, plan_nodes, stacked
-from dcnn_viz.reading.guess.kinds import Arrangement, arrange, name_hint
+from dcnn_viz.reading.guess.joining import Mentioned, check_one_row_each, plan_nodes, stacked
 from dcnn_viz.reading.guess.layouts import as_edges
+from dcnn_viz.reading.guess.repeats import weigh_repeats
 from dcnn_viz.reading.guess.uneven import without_surplus
 from dcnn_viz.reading.plan import Findings, Plan, TablePlan
 from dcnn_viz.reading.sources import Kind
@@ -58,7 +59,7 @@ def _nodes_and_edges(arrangement: Arrangement, findings: Findings) -> tuple[List
         part = Listing(replace(no_rows, notes=(), preamble=()))
     part, switches = as_edges(part)
     listing = part if isinstance(part, Listing) else None
-    edges, kinds = plan_edges(part, findings)
+    edges, kinds = plan_edges(part, sheets, findings)
     edges.switches |= switches | {keyword: value for keyword, value in edges.choices.made.items() if keyword in _ASKED}
     nodes = [*_joined(sheets, Mentioned.of(part, edges, kinds), unused), *_declared_nodes(listing)]
     if unused:

@@ -43,9 +43,8 @@ def without_comments(grid: Sheet, text: str, first_line: int) -> Sheet:
         fits &= ~np.isin(marked.lines, grid.surplus.lines)
     is_borne_out = np.full(len(marked), not len(plain))
     known = pa.concat_arrays(list(plain.columns.values())[:30]).unique()
-    for position, (column, usual) in enumerate(
-        zip(cells, plain.between(len(plain) > 1).columns.values(), strict=False)
-    ):
+    usual_columns = plain.between(len(plain) > 1).columns.values()
+    for position, (column, usual) in enumerate(zip(cells, usual_columns, strict=False)):
         if holds_numbers(usual):
             fits &= matches(column, NUMBER) | ~is_filled(column)
         is_borne_out |= is_among(column, known) | matches(column, f"^{TIGHT_MARK}|{NUMBER}" if position else NUMBER)

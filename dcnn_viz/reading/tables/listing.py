@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.columns import Features
-from dcnn_viz.reading.tables.columns import is_filled, is_unique, row_by_row
-from dcnn_viz.reading.tables.sheet import Sheet
+from dcnn_viz.reading.tables.columns import is_filled, is_unique, numbered, prefixed, row_by_row
+from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 SOURCE, TARGET, ID, WEIGHT, DIRECTION = "source", "target", "id", "weight", "direction"
 X, Y = "position x", "position y"  # with y growing upwards
@@ -78,7 +79,7 @@ def has_reverse(ends: np.ndarray) -> np.ndarray:
     return np.isin(targets << 32 | sources, sources << 32 | targets)
 
 
-def one_row_each(sheet: Sheet, column: str, lists: pa.Array) -> Sheet:
+def row_for_each_item(sheet: Sheet, column: str, lists: pa.Array) -> Sheet:
     """Repeat each row for every item of its list, which takes the place of a column. A row without items stays."""
     lists = pc.if_else(pc.greater(pc.list_value_length(lists).fill_null(0), 0), lists, pa.scalar([None], lists.type))
     return sheet.without(column).take(pc.list_parent_indices(lists).to_numpy()).with_columns({column: lists.flatten()})
@@ -86,7 +87,7 @@ def one_row_each(sheet: Sheet, column: str, lists: pa.Array) -> Sheet:
 
 def neighbours_listing(sheet: Sheet, ids: pa.Array, lists: pa.Array) -> Listing:
     """The graph of a table that has a node and a list of its neighbours on each row."""
-    edges = one_row_each(sheet.derived({SOURCE: ids}, sheet.lines), TARGET, lists)
+    edges = row_for_each_item(sheet.derived({SOURCE: ids}, sheet.lines), TARGET, lists)
     return with_lone_nodes(edges.noting(f"Read each row of {sheet.name} as a node and its neighbours."))
 
 
@@ -94,3 +95,22 @@ def with_lone_nodes(edges: Sheet) -> Listing:
     """In some formats, a row without a target is the way to list a node without edges."""
     ids = row_by_row([edges.text(SOURCE), edges.text(TARGET)]).unique().drop_null()
     return Listing(edges.where(is_filled(edges.columns[TARGET])), Sheet.of(edges.name, {ID: ids}))
+
+
+def sparse_listing(name: str, A: sparse.coo_array, first_id: int = 0) -> Listing:
+    """The rows and columns of a rectangular matrix are separate nodes."""
+    height, width = A.shape
+    ids, columns = numbered(first_id, height), A.col
+    if height != width:
+        ids = pa.concat_arrays([prefixed("row", ids), prefixed("column", numbered(first_id, width))])
+        columns = columns + height
+    entries = Sheet(name, {}, np.arange(1, A.nnz + 1), "entry")
+    listing = entries_listing(entries, ids, A.row, columns, A.data.astype(np.float64))
+    return replace(listing, directed=listing.directed and height == width, anonymous=True)
+
+
+def with_keys(sheet: Sheet, *keys: str) -> Sheet:
+    """Give the leading columns the names that a Listing needs."""
+    if len(sheet.columns) < len(keys):
+        raise GraphError(f"{sheet.name} has too few columns for its format. Export it again.")
+    return replace(sheet, columns=by_name([*keys, *sheet.names[len(keys) :]], sheet.columns.values()), grid=None)

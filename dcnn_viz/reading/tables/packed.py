@@ -24,7 +24,7 @@ def number_lists(column: pa.Array) -> pa.Array | None:
         lists = lists.cast(pa.list_(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    return lists if common_length(lists) or are_whole(_items(lists)) else None
+    return lists if common_length(lists) or are_whole(items_of(lists)) else None
 
 
 def common_length(lists: pa.Array) -> int | None:
@@ -38,7 +38,7 @@ def are_whole(numbers: np.ndarray) -> bool:
 
 def as_vectors(name: str, lists: pa.Array, where: str) -> Features:
     """A feature for each position."""
-    rows = _items(lists).reshape(filled_count(lists), -1)
+    rows = items_of(lists).reshape(filled_count(lists), -1)
     check_table(len(lists), rows.shape[1], where)
     values = np.full((len(lists), rows.shape[1]), np.nan)
     values[is_filled(lists)] = rows
@@ -47,14 +47,14 @@ def as_vectors(name: str, lists: pa.Array, where: str) -> Features:
 
 def as_sets(name: str, lists: pa.Array, where: str) -> Features:
     """A feature for each number, which is 1 on the rows that list it."""
-    keys, columns = np.unique(_items(lists).astype(np.int64), return_inverse=True)
+    keys, columns = np.unique(items_of(lists).astype(np.int64), return_inverse=True)
     check_limit(len(keys), MAX_FEATURES, "features", where)
     rows = np.repeat(np.arange(len(lists)), pc.list_value_length(lists).fill_null(0))
     values = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(lists), len(keys))).sign()
     return Features(tuple(f"{name} {key}" for key in keys), values)
 
 
-def _items(lists: pa.Array) -> np.ndarray:
+def items_of(lists: pa.Array) -> np.ndarray:
     return lists.flatten().to_numpy(zero_copy_only=False)
 
 

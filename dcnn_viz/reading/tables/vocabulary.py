@@ -71,6 +71,7 @@ PART_OF = {
     for part, spellings in zip(PARTS, ("train training", "validation valid val dev", "test testing"), strict=True)
     for word in spellings.split()
 }
+TRUTH = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
 _OTHERS = _set("x lat lon latitude longitude feature features split gender sex age description")
 
 _KNOWN = SOURCES.union(TARGETS, PARENTS, ENTITIES, IDS, INDEXES, NAMES, CLASSES, EDGE_CLASSES)

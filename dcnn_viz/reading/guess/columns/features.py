@@ -1,48 +1,23 @@
 """Give a table's remaining columns their types, and decide which of them are features."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.limits import MAX_CLASSES, MAX_FEATURES, check_limit
 from dcnn_viz.core.wording import counted, listed, quoted
-from dcnn_viz.reading.guess.columns.labels import one_spelling
-from dcnn_viz.reading.guess.columns.positions import drawing_columns
-from dcnn_viz.reading.guess.columns.weights import looks_like_time
+from dcnn_viz.reading.guess.columns.class_names import one_spelling
+from dcnn_viz.reading.guess.columns.objections import Objection, objections_to
 from dcnn_viz.reading.plan import KEYWORDS, Findings, TablePlan
 from dcnn_viz.reading.questions import yes_or_no
-from dcnn_viz.reading.tables.columns import (
-    as_text,
-    codes_of,
-    determines,
-    distinct_count,
-    filled_count,
-    is_counter,
-    is_filled,
-    is_list,
-    is_text,
-    is_unique,
-)
+from dcnn_viz.reading.tables.columns import as_text, distinct_count, is_list, is_text
 from dcnn_viz.reading.tables.numbers import typed
-from dcnn_viz.reading.tables.packed import are_whole, as_sets, as_vectors, common_length, number_lists
+from dcnn_viz.reading.tables.packed import are_whole, as_sets, as_vectors, common_length, items_of, number_lists
 from dcnn_viz.reading.tables.sheet import find_column
-from dcnn_viz.reading.tables.vocabulary import (
-    CLASSES,
-    INDEXES,
-    TIMES,
-    class_rank,
-    id_rank,
-    is_style,
-    is_unnamed,
-    last_word,
-    plain,
-)
-
-Objection = Callable[[str, pa.Array], str | None]  # why a column is no feature, if it is not
+from dcnn_viz.reading.tables.vocabulary import CLASSES, class_rank, is_style, plain
 
 
 def assign_features(tables: Sequence[TablePlan], findings: Findings) -> None:
@@ -57,7 +32,7 @@ def assign_features(tables: Sequence[TablePlan], findings: Findings) -> None:
     left_out: dict[str, list[str]] = defaultdict(list)
     for table in tables:
         if (wanted := getattr(table.choices, keyword)) is None:
-            table.features = _unopposed(table, _objections(table, tables), left_out)
+            table.features = _unopposed(table, objections_to(table, tables), left_out)
         else:
             _take(table, [name if name in offered else find_column(keyword, name, offered, where) for name in wanted])
     _settle_features(tables, keyword, left_out, findings)
@@ -113,7 +88,7 @@ def _are_sets(table: TablePlan, name: str, lists: pa.Array, findings: Findings) 
     """Lists of one length are vectors. In a table of nothing else, they may as well name each node's features."""
     if (width := common_length(lists)) is None:
         return True
-    items, wanted = lists.flatten().to_numpy(zero_copy_only=False), table.choices.feature_sets
+    items, wanted = items_of(lists), table.choices.feature_sets
     if wanted is not None:
         table.switches["feature_sets"] = wanted
         return wanted and are_whole(items)
@@ -156,76 +131,3 @@ def _unopposed(table: TablePlan, objections: Sequence[Objection], left_out: dict
         reason = next(filter(None, reasons), None)
         (left_out[reason] if reason else features).append(name)
     return features
-
-
-def _objections(table: TablePlan, tables: Sequence[TablePlan]) -> list[Objection]:
-    labels, drawn = None, drawing_columns(table)
-    for other in tables:
-        for name in other.kept_as("class"):
-            labels = (
-                other.values[name] if other is table else other.values[name].take(pc.index_in(table.ids, other.ids))
-            )
-    objections: list[Objection] = [
-        lambda name, _: "drawing style" if name in drawn else None,
-        _unusable,
-        recoding(labels),
-    ]
-    return [*objections, _no_measure, _giveaway(labels)] if table.kind == "edges" else objections
-
-
-def _unusable(name: str, column: pa.Array) -> str | None:
-    if not filled_count(column):
-        return "empty"
-    if id_rank(name) is not None or (plain(name) in INDEXES and is_unique(column)):
-        return "ids or names"
-    if not is_text(column):
-        return "row numbers" if is_unnamed(name) and len(column) > 2 and is_counter(column) else None
-    count, filled = distinct_count(column), filled_count(column)
-    if count == 1 and filled == len(column):
-        return "the same on every row"
-    return "text that seldom repeats" if count > min(MAX_CLASSES, max(2, 0.7 * filled)) else None
-
-
-def recoding(labels: pa.Array | None) -> Objection:
-    """An objection to any column that has one value for each class and one class for each value."""
-    classes = codes_of(labels) if labels is not None else np.empty(0, dtype=int)
-    rows = np.flatnonzero(classes >= 0)
-    classes, count = classes[rows], classes.max(initial=-1) + 1
-    labelled = pa.array(rows)
-
-    def objection(name: str, column: pa.Array) -> str | None:
-        if count < 2 or len(rows) < 1.5 * count:
-            return None  # too few repeats to tell a recoding from chance
-        values = column.take(labelled)
-        if pc.count_distinct(values).as_py() != count:
-            return None
-        codes = codes_of(values)
-        known = codes >= 0
-        same = known.sum() >= 1.5 * count and determines(classes[known], codes[known])
-        return "the class under another name" if same and determines(codes[known], classes[known]) else None
-
-    return objection
-
-
-def _no_measure(name: str, column: pa.Array) -> str | None:
-    if last_word(name) in TIMES - {"year"}:
-        return "times"
-    if is_unnamed(name) and not is_text(column):
-        values = column.drop_null().to_numpy()
-        return "times" if looks_like_time(values) else "unnamed and signed" if (values < 0).any() else None
-    return None
-
-
-def _giveaway(labels: pa.Array | None) -> Objection:
-    """An objection to a finer form of the class, such as a subtype beside a type or a rating beside its sign."""
-
-    def objection(name: str, column: pa.Array) -> str | None:
-        if labels is None or distinct_count(labels) < 2:
-            return None
-        known = is_filled(labels) & is_filled(column)
-        values = (codes_of(column) if is_text(column) else np.sign(column.to_numpy(zero_copy_only=False)))[known]
-        classes = codes_of(labels)[known]
-        telling = len(np.unique(classes)) > 1 and len(values) >= 2 * len(np.unique(values))
-        return "it gives the class away" if telling and determines(values, classes) else None
-
-    return objection

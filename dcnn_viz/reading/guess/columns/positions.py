@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from dcnn_viz.core.features.columns import dense
-from dcnn_viz.reading.guess.columns.classes import has_few_values
+from dcnn_viz.reading.guess.columns.class_candidates import has_few_values
 from dcnn_viz.reading.plan import TablePlan
 from dcnn_viz.reading.tables.columns import first_cells, holds_numbers
 from dcnn_viz.reading.tables.numbers import read_numbers

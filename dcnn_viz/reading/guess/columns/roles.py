@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dcnn_viz.core.wording import counted, listed, quoted
-from dcnn_viz.reading.guess.columns.classes import (
+from dcnn_viz.reading.guess.columns.class_candidates import (
     SURE,
     called_class,
     class_candidates,
     edge_class_candidates,
     graph_class_candidates,
 )
-from dcnn_viz.reading.guess.columns.features import assign_features, recoding
-from dcnn_viz.reading.guess.columns.labels import class_names
+from dcnn_viz.reading.guess.columns.class_names import class_names
+from dcnn_viz.reading.guess.columns.features import assign_features
+from dcnn_viz.reading.guess.columns.objections import recoding
 from dcnn_viz.reading.guess.columns.positions import assign_positions
 from dcnn_viz.reading.guess.columns.splits import assign_splits
 from dcnn_viz.reading.guess.columns.weights import assign_weight, guess_weight
@@ -55,8 +56,7 @@ def assign_node_roles(tables: Sequence[TablePlan], edges: Sheet, in_collection: 
 def assign_edge_roles(edges: TablePlan, findings: Findings) -> None:
     _assign_split([edges], findings)
     choices, free = edges.choices, edges.free
-    weight = found.name if (found := _chosen([edges], "weight")) else None
-    chosen = found.name if (found := _chosen([edges], "class")) else None
+    weight, chosen = (each.name if each else None for each in (_chosen([edges], "weight"), _chosen([edges], "class")))
     candidates = edge_class_candidates(free.without(weight)) if choices.edge_label is None else {}
     label = chosen or min(candidates, key=candidates.__getitem__, default=None)
     if choices.weight is None:
@@ -150,15 +150,9 @@ def _guess_name(sheet: Sheet) -> str | None:
     for name in sorted(named, key=lambda each: NAMES.get(plain(each), len(NAMES))):
         if filled_count(column := sheet.columns[name]) and (plain(name) == "name" or is_unique(column, 0.8)):
             return name
-    for name in sheet.names[:12]:
-        column = sheet.columns[name]
-        if (
-            is_text(column)
-            and not is_style(name)
-            and last_word(name) not in TIMES
-            and filled_count(column) > max(3, len(sheet) / 2)
-        ):
-            wordy = all(len(cell) <= 60 and cell[0].isalpha() for cell in first_cells(column, 5))
-            if wordy and not holds_numbers(column) and is_unique(column, 0.95):
+    for name, column in list(sheet.columns.items())[:12]:
+        if is_text(column) and filled_count(column) > max(3, len(sheet) / 2) and not holds_numbers(column):
+            is_wordy = all(len(cell) <= 60 and cell[0].isalpha() for cell in first_cells(column, 5))
+            if is_wordy and is_unique(column, 0.95) and not is_style(name) and last_word(name) not in TIMES:
                 return name
     return None

@@ -12,10 +12,10 @@ from dcnn_viz.core.wording import counted, listed, quoted
 from dcnn_viz.reading.plan import Findings, TablePlan
 from dcnn_viz.reading.tables.columns import filled_count, is_among, is_filled, text_array
 from dcnn_viz.reading.tables.sheet import Sheet, unique_names
-from dcnn_viz.reading.tables.vocabulary import PART_OF, plain
+from dcnn_viz.reading.tables.vocabulary import PART_OF, TRUTH, plain
 
 _FLAG = re.compile(rf"(?:is|in)?({'|'.join(PART_OF)})(masks?|set|node)?(\d*)")
-_TRUE, _FALSE = ["true", "1", "1.0", "yes"], ["false", "0", "0.0", "no"]
+_TRUE = [word for word, is_true in TRUTH.items() if is_true]
 
 
 def assign_splits(table: TablePlan, chosen: str | None, findings: Findings) -> bool:
@@ -54,7 +54,7 @@ def _assign_flags(table: TablePlan, sheet: Sheet) -> None:
     for name in sheet.names:
         if flag := _FLAG.fullmatch(plain(name)):
             cells = pc.utf8_lower(sheet.text(name))
-            if (is_among(cells, text_array(_TRUE + _FALSE)) == is_filled(cells)).all():
+            if (is_among(cells, text_array(list(TRUTH))) == is_filled(cells)).all():
                 groups[flag[3]][PART_OF[flag[1]]] = name
     for flags in groups.values():
         are_masks = all("mask" in plain(name) for name in flags.values())

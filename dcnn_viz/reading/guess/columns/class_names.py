@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_CLASSES
 from dcnn_viz.core.wording import counted, listed, quoted
-from dcnn_viz.reading.guess.columns.classes import has_few_values
+from dcnn_viz.reading.guess.columns.class_candidates import has_few_values
 from dcnn_viz.reading.plan import Findings
 from dcnn_viz.reading.questions import Answer, OpenQuestion
 from dcnn_viz.reading.tables.columns import (

@@ -135,15 +135,14 @@ def _candidates(sheet: Sheet, id_count: int) -> list[str]:
         may_repeat.add(sheet.names[0])
     in_graphs = any(plain(name) in GRAPH_IDS for name in sheet.names)
     outer = {*sheet.names[:12], *sheet.names[-3:]}
-    names = [name for name in sheet.names if plain(name) not in GRAPH_IDS and not is_list(sheet.columns[name])]
-    names = [
-        name
-        for name in names
-        if id_rank(name) is not None or (name in outer and not holds_fractions(sheet.columns[name]))
-    ]
-    return sorted(
-        (name for name in names if in_graphs or name in may_repeat or is_unique(sheet.columns[name], 0.6)), key=rank
-    )
+
+    def may_be_ids(name: str, column: pa.Array) -> bool:
+        if plain(name) in GRAPH_IDS or is_list(column):
+            return False
+        is_placed = id_rank(name) is not None or (name in outer and not holds_fractions(column))
+        return is_placed and (in_graphs or name in may_repeat or is_unique(column, 0.6))
+
+    return sorted((name for name, column in sheet.columns.items() if may_be_ids(name, column)), key=rank)
 
 
 def _of_its_kind(sheet: Sheet, column: str, ids: pa.Array, mentioned: Mentioned) -> pa.Array:
@@ -227,12 +226,13 @@ def check_one_row_each(table: TablePlan) -> None:
     """A long table would merge into empty cells."""
     codes, sheet = codes_of(table.ids), table.free
     counts = np.bincount(codes[codes >= 0])
-    if not len(counts) or (counts > 1).mean() <= 0.5:
+    lists_features = any(plain(name) in ("featureid", "featureindex", "attribute", "variable") for name in sheet.names)
+    if not len(counts) or (counts > 1).mean() <= (0 if lists_features else 0.5):
         return
     columns = [codes_of(sheet.text(name)) for name in sheet.names]
     agree = [determines(codes[cells >= 0], cells[cells >= 0]) for cells in columns if cells.max() > 0]
     if agree and not any(agree):
         raise GraphError(
-            f"{sheet.name} has several rows for most of its nodes, which cannot be read: it may have a row for each "
+            f"{sheet.name} has several rows for one node, which cannot be read: it may have a row for each "
             "node and feature, or several classes for a node. Give each node one row, with a column for each feature."
         )
