@@ -24,7 +24,7 @@ from tests.driver import Server, Visitor, chromium, streamlit
 BUDGETS = (1000, 2700)
 PATIENCE = 600_000  # milliseconds
 
-Step = Callable[[Visitor], Locator | None]  # starts an action, and returns what shows once it is done
+Step = Callable[[Visitor], Locator | str]  # starts an action, and returns its outcome or what shows once it is done
 
 
 def megabytes(server: Server) -> float:
@@ -71,16 +71,14 @@ def job(tab: str, label: str, done: str) -> Step:
 
 
 def download(label: str, menu: str | None = "Export") -> Step:
-    def step(visitor: Visitor) -> Locator | None:
+    def step(visitor: Visitor) -> str:
         if menu:
             visitor.press(menu)
-        if visitor.button(label).is_enabled():
+        if is_offered := visitor.button(label).is_enabled():
             with visitor.page.expect_download(timeout=PATIENCE):
                 visitor.button(label).click()
-            visitor.page.keyboard.press("Escape")
-            return None
-        visitor.button(label).hover(force=True)
-        return visitor.page.get_by_role("tooltip")
+        visitor.page.keyboard.press("Escape")
+        return "done" if is_offered else "refused"
 
     return step
 
@@ -126,10 +124,12 @@ CASES: dict[str, Callable[[Path], dict[str, Step]]] = {
 def outcome(visitor: Visitor, step: Step) -> str:
     refusal = visitor.page.get_by_text(re.compile("MB to give")).filter(visible=True)
     failure = visitor.page.locator(".dv-error, .stException")
-    if done := step(visitor):
-        done.or_(refusal).or_(failure).first.wait_for(timeout=PATIENCE)
+    if not isinstance(done := step(visitor), Locator):
+        visitor.settle()
+        return done or "done"
+    done.or_(refusal).or_(failure).first.wait_for(timeout=PATIENCE)
     visitor.settle()
-    if done and refusal.count():
+    if refusal.count() and not done.count():  # after a run that fitted, the page may say that another would not
         return "refused"
     return f"FAILED: {failure.first.inner_text()}" if failure.count() else "done"
 
