@@ -141,11 +141,18 @@ class Session:
 
     def edit(self, graph: Graph) -> None:
         """Classes that the edit adds take new colours, and the others keep theirs."""
+        if graph is self.graph:
+            return
         self.undo_steps.record(self.now)
         known = [name for table in (*self.graph.tables, *graph.tables) for name in table.classes]
         if any(old.classes != new.classes for old, new in zip(self.graph.tables, graph.tables, strict=True)):
             self.look(class_order=tuple(dict.fromkeys([*self.view.class_order, *known])))
         self.show(Snapshot(self.now.origin, with_graph(self.workspace, graph)))
+
+    def forget_run(self) -> None:
+        self.undo_steps.record(self.now)
+        self.orders.training.cancel()
+        self.change(run=None)
 
     def load(self, workspace: Workspace, sample: str | None = None, upload: Upload | None = None) -> None:
         """Start a new piece of work."""

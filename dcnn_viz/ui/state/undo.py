@@ -1,6 +1,6 @@
 """Undo and redo: lists of immutable snapshots, bounded by the bytes that they hold."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.ui.state.selection import with_graph
@@ -44,6 +44,8 @@ def _travel(now: Snapshot, source: list[Snapshot], destination: list[Snapshot]) 
     then = source.pop()
     if then.origin is not now.origin:
         return then
+    if then.workspace.graph is now.workspace.graph:  # the step forgot the run
+        return Snapshot(now.origin, replace(now.workspace, run=then.workspace.run))
     return Snapshot(now.origin, with_graph(now.workspace, then.workspace.graph))
 
 

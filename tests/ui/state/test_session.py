@@ -17,6 +17,7 @@ from dcnn_viz.ui.state import undo
 from dcnn_viz.ui.state.address import session_from_url
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.edit.gestures import gesture_handlers
+from tests.driver import ROOT
 from tests.graphs import assert_same_graph, random_graph
 
 NODE = st.sampled_from("01234567")
@@ -46,6 +47,19 @@ def test_as_many_undos_restore_the_graph_and_as_many_redos_the_edits(gestures):
     for _ in gestures:
         session.redo()
     assert_same_graph(session.graph, edited)
+
+
+def test_undo_brings_back_a_forgotten_run_and_leaves_the_graph():
+    session, run = session_from_url({}), dv.open_workspace(ROOT / "tests/saving/format-1/edges.dcnn").run
+    session.load(Workspace(run.graph, run.settings, run=run))
+    session.forget_run()
+    gesture_handlers(session)["remove"]("0")
+    session.undo()
+    assert session.run is None
+    session.undo()
+    assert session.run is run and session.graph is run.graph
+    session.redo()
+    assert session.run is None and session.graph is run.graph
 
 
 def test_an_edit_moves_no_node_and_recolours_no_class():

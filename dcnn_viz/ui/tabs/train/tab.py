@@ -5,7 +5,6 @@ import streamlit as st
 from dcnn_viz.core.wording import counted
 from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.edit.flips import flips
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
 from dcnn_viz.ui.tabs.train.new_files import applied_card, apply_button
@@ -57,12 +56,7 @@ def _controls(scene: Scene, can_train: bool) -> None:
             job_status(session, training.order.job, training.cancel, "train", text="Training…")
         elif session.run:
             apply_button(session, session.run)
-            button(session, "Forget the run", lambda: _forget(session), type="tertiary", key="forget")
-
-
-def _forget(session: Session) -> None:
-    session.orders.training.cancel()
-    session.change(run=None)
+            button(session, "Forget the run", session.forget_run, type="tertiary", key="forget")
 
 
 def _introduce(scene: Scene, invite: bool) -> None:
