@@ -15,6 +15,7 @@ from dcnn_viz.learning.train.split import SplitSummary
 
 Threshold = TypeVar("Threshold", float, np.ndarray)
 
+UNTESTED = "No label was held out for a test, so nothing says how good these predictions are."
 DIRECTIONS = {"along": "along the edges", "against": "against the edges", "both": "both ways"}
 
 
@@ -29,9 +30,9 @@ def warnings(run: Trained) -> list[str]:
 
 
 def score_sentence(run: Trained) -> str:
-    """It follows the test accuracy."""
+    """It follows the accuracy."""
     if run.interval is None or run.commonest is None:
-        return ""
+        return UNTESTED
     (right, total), (low, high), (guess, guessed) = run.score("test"), run.interval, run.commonest
     catch = ", but finds no other class" if run.beats_guessing and guessed > low else ""
     return (

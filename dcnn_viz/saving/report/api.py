@@ -49,6 +49,7 @@ def report_page(run: Run, comparison: pd.DataFrame | None = None, sample_name: s
         run=run,
         colours=class_colours(run.classes),
         warnings=summary.warnings(run),
+        untested=summary.UNTESTED,
         scores=sections.headline_scores(run),
         classes=sections.class_lines(run),
         comparison=comparison,

@@ -35,7 +35,7 @@ def test_a_run_that_always_says_the_same_is_called_guessing(good):
 
 def test_without_a_test_part_there_is_no_score():
     run = dv.train(dv.sample("worked-example"))
-    assert (summary.score_sentence(run), split_of(run)) == ("", "All 5 labels train.")
+    assert (summary.score_sentence(run), split_of(run)) == (summary.UNTESTED, "All 5 labels train.")
 
 
 def test_the_split_says_where_it_came_from_and_what_it_leaves_out(good):

@@ -37,7 +37,9 @@ def result(run: Run) -> None:
 
 
 def _background(run: Run) -> Html:
-    sentences = [summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"), *run.notes]
+    sentences = list(run.notes)
+    if run.split_summary.origin == "column" or run.test_accuracy is not None:  # else a note says that all labels train
+        sentences.insert(0, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"))
     if threshold := summary.threshold_sentence(run):
         sentences.insert(0, threshold)
     if run.rare_class is not None and run.test_accuracy is not None:
@@ -50,6 +52,6 @@ def _background(run: Run) -> Html:
 
 
 def confusion(session: Session, run: Run) -> None:
-    part = "train" if run.test_accuracy is None else "test"
+    part = "training" if run.test_accuracy is None else "test"
     heading = fill("<b>Confusion matrix:</b> {} {}s by label and prediction.", part, run.task.kind)
     chart(session, "confusion", heading, figures.confusion(run.confusion, run.classes))
