@@ -21,9 +21,9 @@ from dcnn_viz.reading.files.file import Progress, untold
 from dcnn_viz.reading.formats import tu
 from dcnn_viz.reading.formats.recognition import read_formats
 from dcnn_viz.reading.guess.planning import guess
-from dcnn_viz.reading.preview import Preview, differences, previews_of
+from dcnn_viz.reading.preview import Preview, previews_of
 from dcnn_viz.reading.questions import Question
-from dcnn_viz.reading.sources import Source, choices_in_force, with_choices
+from dcnn_viz.reading.sources import Source, choices_in_force
 from dcnn_viz.reading.tables.listing import Listing, Part, sheets_of, tagged
 from dcnn_viz.reading.tables.parts import Tables, as_tables
 
@@ -107,19 +107,6 @@ def interpret(parsed: Parsed, forgiving: bool = False) -> Imported:
     in_python = (note + plan.findings.remedies.get(note, "") for note in notes)
     graph = replace(graph, notes=(*in_python, *(question.with_keywords(first=1) for question in questions)))
     return Imported(graph, parsed, previews_of(plan), notes, questions)
-
-
-def outcomes(parsed: Parsed, question: Question) -> tuple[str, ...]:
-    """What each answer would give, such as "7 nodes". It is empty where an answer leads to no graph yet."""
-
-    def graph_after(choices: Mapping[str, object]) -> Graph | None:
-        sources = with_choices(parsed.sources, question.origin, choices)
-        try:
-            return interpret(replace(parsed, sources=sources), forgiving=True).graph
-        except GraphError:
-            return None
-
-    return differences(graph_after(answer.choices) for answer in question.answers)
 
 
 def _batches(sources: Sequence[Source]) -> Iterator[tuple[int, Sequence[Source]]]:

@@ -1,13 +1,9 @@
 """An import as the page shows it: the first rows of each table, and a role over each column that can be changed."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-import numpy as np
-
-from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.guess.ends import guess_ends
 from dcnn_viz.reading.guess.evidence import CLEARLY_NOT, edge_evidence
 from dcnn_viz.reading.plan import KEYWORDS, Plan, Role, TablePlan
@@ -144,24 +140,3 @@ def with_role(sources: Sequence[Source], preview: Preview, column: str, role: Ro
         if is_listed or role in ("feature", "unused", "position"):
             sources = with_features(sources, preview, [column], role == "feature")
     return with_choices(sources, preview.origin, choices)
-
-
-def differences(graphs: Iterable[Graph | None]) -> tuple[str, ...]:
-    """For each graph, the facts in which it differs from the others, or else its size."""
-    facts = [_facts(graph) if graph else [] for graph in graphs]
-    varying = [at for at, each in enumerate(zip(*filter(None, facts), strict=True)) if len(set(each)) > 1]
-    return tuple(", ".join(each[at] for at in varying[:2] or (0, 1)) if each else "" for each in facts)
-
-
-def _facts(graph: Graph) -> list[str]:
-    A = graph.adjacency
-    classes = (
-        len(table.classes) if table and table.label else 0 for table in (graph.nodes, graph.edges, graph.members)
-    )
-    return [
-        counted(len(graph.nodes), "node"),
-        counted(graph.edge_count, "edge"),
-        *map(counted, classes, ("class", "edge class", "graph class")),
-        f"{sum(np.count_nonzero(table.class_codes < 0) for table in graph.tables if table.label):,} unlabelled",
-        f"total weight {A.sum() if graph.directed else (A.sum() + A.trace()) / 2:,.8g}",
-    ]

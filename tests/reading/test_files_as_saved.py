@@ -68,6 +68,8 @@ ORDINARY = {
         f"{header} with a loop": table(header, [*NUMBERED, (4, 4)])
         for header in ("student,nominee", "customer,referrer", "page,link", "kto,komu", "task,depends_on")
     },
+    "arXiv numbers": table("", pairs(f"1001.{at:03}1" for at in range(12)), "\t"),
+    "arXiv numbers with weights": table("a,b,weight", [(*pair, 2) for pair in pairs(np.arange(12) + 1001.25)]),
     "paths": table("source,target", pairs(f"src/{tree}" for tree in TREES)),
     "pairs as ids": table("source,target", pairs(f'"{at // 4},{at % 4}"' for at in range(12))),
     "a title before a gap": table("Survey of pupils, spring\n\npupil,pal,times", [(*pair, 2) for pair in NAMED]),
@@ -95,6 +97,10 @@ def test_networkx_attributes_after_any_separator(separator):
 def test_unfamiliar_kinds_that_each_count_from_one_are_asked_about(rows):
     text = "plant,pollinator\n" + rows
     assert size(answered(asked(text), 0, text)) == (7, 6)
+
+
+def test_two_keys_that_reach_the_same_number_are_one_kind_despite_loops():
+    assert size(read(table("asker_id,helper_id", [*pairs(range(50)), (4, 4), (9, 9)]))) == (50, 53)
 
 
 @pytest.mark.parametrize(

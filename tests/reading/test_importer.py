@@ -7,7 +7,8 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.reading import importer
 from dcnn_viz.reading.dropping import after_drop, replacing
-from dcnn_viz.reading.importer import import_files, interpret, outcomes, parse
+from dcnn_viz.reading.importer import import_files, interpret, parse
+from dcnn_viz.reading.outcomes import outcomes
 from dcnn_viz.reading.preview import with_role
 from dcnn_viz.reading.questions import OpenQuestion
 from dcnn_viz.reading.sources import with_choices

@@ -74,10 +74,11 @@ def _several_ids(sheet: Sheet, end: str, other: str, ids: pa.Array, nodes: Seque
         return sheet.columns[end].cast(pa.list_(pa.string()))
     if wanted is False:
         return None
+    compound = ids.filter(matches(ids, "|".join(_BETWEEN_IDS)))
+    for column in (table.text(name) for table in nodes for name in table.names[:3] if len(compound)):
+        compound = compound.filter(~is_among(compound, column))
     for between, needed in _BETWEEN_IDS.items():
-        suspects = ids.filter(matches(ids, f".{between}."))
-        for column in (table.text(name) for table in nodes for name in table.names[:3]):
-            suspects = suspects.filter(~is_among(suspects, column))
+        suspects = compound.filter(matches(compound, f".{between}."))
         if not len(suspects) or (between == " " and len(suspects) == 1 and not holds_numbers(ids) and not wanted):
             continue
         pieces = _items(suspects[:1000], between)

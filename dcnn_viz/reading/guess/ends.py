@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+import pyarrow as pa
+
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.guess.ids import spelled_like
@@ -105,8 +107,10 @@ def _likely_ends(sheet: Sheet) -> list[str]:
 
 def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
     column = sheet.columns[name]
-    if plain(name) in GRAPH_IDS or last_word(name) in WEIGHTS | TIMES | LENGTHS or holds_fractions(column):
+    if plain(name) in GRAPH_IDS or last_word(name) in WEIGHTS | TIMES | LENGTHS:
         return True
+    if holds_fractions(column):
+        return name not in remaining[:2] or are_amounts(*(sheet.columns[each] for each in remaining[:2]))
     if name != remaining[0]:
         return False
     if sheet.header is False:
@@ -115,6 +119,12 @@ def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
     if is_unnamed(name) and not name.startswith(("column", "Unnamed", "_", ".", "#")) and is_unnamed(remaining[1]):
         return False  # V1, V2, V3
     return (is_unnamed(name) or plain(name) in (*INDEXES, "id")) and is_unique(column)
+
+
+def are_amounts(first: pa.Array, second: pa.Array) -> bool:
+    """Fractions are no ids, unless two columns have many in common, as with arXiv's 1001.0042."""
+    are_shared = distinct_count(first) >= 8 and overlap(first, second) > 0.3
+    return (holds_fractions(first) or holds_fractions(second)) and not are_shared
 
 
 def parent_columns(sheet: Sheet) -> tuple[str, str] | None:

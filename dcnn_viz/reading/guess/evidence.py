@@ -2,7 +2,7 @@
 
 import re
 
-from dcnn_viz.reading.guess.ends import guess_ends, parent_columns
+from dcnn_viz.reading.guess.ends import are_amounts, guess_ends, parent_columns
 from dcnn_viz.reading.guess.matrix import find_matrix
 from dcnn_viz.reading.tables.columns import (
     distinct_count,
@@ -86,7 +86,7 @@ def _evidence_in_cells(sheet: Sheet) -> int:
         is_indexed = sheet.names == ("__index_level_0__", *ends) and shared > 0.5  # pandas keeps it after a filter
         return 1 if shared > 0.15 and (are_nodes or is_indexed or not holds_numbers(source)) else CLEARLY_NOT - 1
     is_wide = len(sheet.columns) > (5 if distinct_count(source) <= 2 else 20)
-    if is_wide or holds_fractions(source) or holds_fractions(target):
+    if is_wide or are_amounts(source, target):
         return CLEARLY_NOT - 1
     if is_unique(source) or (not shared and is_unique(sheet.columns[sheet.names[0]])):
         has_class = any(plain(name) in CLASSES for name in sheet.without(ends[0]).names)

@@ -46,6 +46,8 @@ def _seem_numbered_apart(sources: pa.Array, targets: pa.Array, are_keys: bool) -
     distinct = (end.unique() for end in (sources, targets))
     numbers = [ids.filter(matches(ids, WHOLE)).cast(pa.int64()).to_numpy() for ids in distinct]
     low, high = sorted(each.max(initial=0) for each in numbers)
+    if high >= 30 and low >= 0.97 * high:  # two kinds would seldom be so nearly as many
+        return False
     if are_keys:
         return bool(loops or low < high)
     if any(all(np.array_equal(np.sort(each), np.arange(len(each)) + first) for each in numbers) for first in (0, 1)):

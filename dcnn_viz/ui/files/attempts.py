@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeAlias
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import listed
 from dcnn_viz.learning.progress import Progress
-from dcnn_viz.reading.importer import Imported, Parsed, interpret, outcomes
+from dcnn_viz.reading.importer import Imported, Parsed, interpret
 from dcnn_viz.reading.memory import parsing_bytes
+from dcnn_viz.reading.outcomes import outcomes
 from dcnn_viz.reading.preview import Preview, unread
 from dcnn_viz.reading.questions import OpenQuestion, Question
 from dcnn_viz.reading.sources import Source

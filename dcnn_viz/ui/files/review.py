@@ -11,7 +11,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dcnn_viz.core.wording import counted
-from dcnn_viz.reading.importer import Parsed, outcomes
+from dcnn_viz.reading.importer import Parsed
+from dcnn_viz.reading.outcomes import outcomes
 from dcnn_viz.reading.plan import Role
 from dcnn_viz.reading.preview import SWITCHES, Preview
 from dcnn_viz.reading.questions import Question
