@@ -51,7 +51,7 @@ def prepare_block(task: Task, block: Block, classes: np.ndarray) -> Prepared:
     else:
         X = task.block_values(block)
         if block.source != SPECTRAL:  # the axes share one scale, which scaling each would undo
-            features = FeatureScaling.fitted(X)
+            features = FeatureScaling.fitted(X, by_rank=task.settings.is_tuned)
             X = features.apply(X)
     by_hop = list(diffused_examples(task, block, X))
     examples = Scaling(*map(np.stack, zip(*(_levelling(task, block, values) for values in by_hop), strict=True)))

@@ -82,7 +82,7 @@ class FeatureScaling(NamedTuple):
         return cls(Ranking.none(), Scaling.none(width))
 
     @classmethod
-    def fitted(cls, X: Matrix) -> "FeatureScaling":
+    def fitted(cls, X: Matrix, by_rank: bool = True) -> "FeatureScaling":
         """Rank and standardise each column, except those that mark presence: with two values, or mostly at their least.
 
         Those keep their least value at 0 and get a typical size of 1 elsewhere, so a 0/1 column stays as it is.
@@ -98,7 +98,7 @@ class FeatureScaling(NamedTuple):
         ranked = []
         for column in columns:
             values = np.sort(X[:, column] if isinstance(X, np.ndarray) else X[:, [column]].toarray().ravel())
-            if _wants_ranking(values):
+            if by_rank and _wants_ranking(values):
                 knots, scores = _quantiles(values)
                 ranked.append((column, knots, scores))
                 values = np.interp(values, knots, scores)

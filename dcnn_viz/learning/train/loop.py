@@ -21,9 +21,6 @@ DIVERGED_LOSS = 100  # guessing among 200 classes costs 5.3
 VALIDATION_BATCH = 4096
 LEAST_EPOCHS = 20  # before validation may stop a run
 LEAST_PROGRESS = 0.0005  # in merit, for the wait to start anew
-AMPLE = (
-    10  # training examples for each input. With more the decay fades, since it would only keep the fit from closing.
-)
 SIZE_SAMPLE = 256  # examples
 
 
@@ -68,9 +65,9 @@ def fitting(
     best_weights = start
     for number in range(recipe.epochs + 1):
         epoch, weights = next_epoch(number), trainer.weights
-        if number <= 1 or epoch.merit >= best.merit:
+        if number <= 1 or recipe.merit(epoch) >= recipe.merit(best):
             best, best_weights = epoch, weights
-        if number <= 1 or not validation or epoch.merit > milestone.merit + LEAST_PROGRESS:
+        if number <= 1 or not validation or recipe.merit(epoch) > recipe.merit(milestone) + LEAST_PROGRESS:
             milestone = epoch
         stalled = number >= max(LEAST_EPOCHS, milestone.number + _patience(len(validation_rows)))
         if number in kept or number == recipe.epochs or stalled:
