@@ -6,7 +6,7 @@ import pandas as pd
 from dcnn_viz.core.features.structure import KNOWN_LABELS
 from dcnn_viz.learning.findings.reasons import amount, labelled_neighbours, tally
 from dcnn_viz.learning.findings.sentence import Sentence, called, together
-from dcnn_viz.learning.findings.topics import by_topic
+from dcnn_viz.learning.findings.topics import by_topic, twins
 from dcnn_viz.learning.results.explanation import Explanation
 from dcnn_viz.learning.results.trained import Trained
 
@@ -71,6 +71,8 @@ def _counting(shares: pd.Series) -> pd.Series:
 def _features(run: Trained, why: Explanation) -> Sentence:
     """Among thousands, even the leading features have a small part, so each is measured against the largest."""
     shares = by_topic(why.by_feature)
+    sizes = shares.abs().to_numpy()
+    shares = shares[sizes >= sizes[twins(shares.index.tolist())]]
     least = max(shares.abs().max() / 8, 1e-6)
     leaders = {"for": shares[shares > least].nlargest(3), "against": shares[shares < -2 * least].nsmallest(1)}
     slots = {way: [_slot(run, why, name) for name in found.index] for way, found in leaders.items() if len(found)}

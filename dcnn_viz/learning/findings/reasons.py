@@ -10,6 +10,7 @@ import pandas as pd
 from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL
 from dcnn_viz.core.wording import counted
 from dcnn_viz.learning.findings.sentence import Sentence, called
+from dcnn_viz.learning.findings.topics import twins
 from dcnn_viz.learning.results.activations import Activations, activations
 from dcnn_viz.learning.results.trained import Trained
 
@@ -23,7 +24,7 @@ def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionAr
     by_hop = list(run.inputs.by_hop())
     known, axes = (range(run.Wc.shape[1])[run.preparation.columns_of(group)] for group in (KNOWN_LABELS, SPECTRAL))
     is_signed = np.sum([(values < 0).sum(axis=0) for values in by_hop], axis=0) > 0
-    Wd = np.ascontiguousarray(np.moveaxis(run.Wd, 2, 0))
+    Wd, twin = np.ascontiguousarray(np.moveaxis(run.Wd, 2, 0)), twins(run.feature_names)
 
     def worded(feature: int, hop: int, is_high: int) -> str:
         if feature < 0:
@@ -37,7 +38,7 @@ def reasons(run: Trained, examples: np.ndarray) -> pd.api.extensions.ExtensionAr
         return f"{way} {name} {_place(kind, hop)}".strip()
 
     def lines(block: Activations) -> list[str]:
-        features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], known, axes)
+        features, hops = _strongest(block.Z * Wd[run.predicted[block.examples]], twin, known, axes)
         highs = block.scaled[np.arange(len(hops))[:, None], hops, features] > 0
         phrases = _each(worded, features, hops, highs)
         if known:
@@ -56,7 +57,7 @@ def _each(words: Callable[..., str], *numbers: np.ndarray) -> np.ndarray:
     return np.array(list(starmap(cache(words), combinations)), object).reshape(numbers[0].shape)
 
 
-def _strongest(shares: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarray]:
+def _strongest(shares: np.ndarray, twin: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarray]:
     """Features, or -1 once none is left that counts, and the leading hop of each. A group counts as its first."""
     for group in filter(None, groups):
         shares[..., group.start] = shares[..., group.start : group.stop].sum(axis=2)
@@ -67,7 +68,7 @@ def _strongest(shares: np.ndarray, *groups: range) -> tuple[np.ndarray, np.ndarr
     for place in range(MOST_REASONS):
         best = totals.argmax(axis=1)
         features[:, place] = np.where(totals[rows, best] > least, best, -1)
-        totals[rows, best] = 0
+        totals[rows, best] = totals[rows, twin[best]] = 0
     return features, shares[rows[:, None], :, features].argmax(axis=2)
 
 

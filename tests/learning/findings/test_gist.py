@@ -18,6 +18,12 @@ def shares_by_phrase(run, why):
     return {"own features": own, "neighbourhood|surroundings|diffusion": why.by_node.sum() - own, "bias": why.baseline}
 
 
+def without_weaker_twins(shares, strength=float):
+    columns = shares.index.str.extract("(.*) = ", expand=False)
+    pairs = (pair for _, pair in shares.groupby(columns.to_numpy()) if len(pair) == 2)
+    return shares.drop([pair.map(strength).idxmin() for pair in pairs])
+
+
 def assert_true(run, why):
     text, sources = str(gist(run, why)), shares_by_phrase(run, why)
 
@@ -41,7 +47,7 @@ def assert_true(run, why):
         for phrase, name in zip(phrases, names, strict=True):
             for column in np.flatnonzero(why.by_feature.index == name):
                 assert (phrase != name) == (why.scaled[np.argmax(sign * why.terms[:, column]), column] < 0)
-        shares = by_topic(why.by_feature) * sign
+        shares = without_weaker_twins(by_topic(why.by_feature), abs) * sign
         assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
     assert "The features that speak most" in text
     if source := re.search(r"source (?:around|within) it, (?:node|edge) (.*), speaks (for|against) it", text):

@@ -5,8 +5,10 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core.editing import set_label
+from dcnn_viz.learning.findings.gist import gist
 from dcnn_viz.learning.findings.ranking import ranked_table
 from dcnn_viz.learning.findings.reasons import NO_REASON
+from tests.learning.findings.test_gist import without_weaker_twins
 from tests.learning.graphs import labelled, planted
 
 
@@ -46,7 +48,8 @@ def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
         if words == NO_REASON:
             assert shares.max() <= 1e-6
             continue
-        for reason, (feature, share) in zip(words.split("; "), shares.nlargest(3).items(), strict=False):
+        largest = without_weaker_twins(shares).nlargest(3)
+        for reason, (feature, share) in zip(words.split("; "), largest.items(), strict=False):
             assert share > 0 and feature in reason
             if feature not in ("label", "communit"):
                 column = run.feature_names.index(feature)
@@ -55,12 +58,13 @@ def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
                 assert reason.startswith(("low ", "less ", "not ")) == (why.scaled[hop, column] < 0)
 
 
-def test_its_own_category_is_had_or_not_and_its_neighbours_have_more_or_less_of_one():
+def test_its_own_category_is_had_or_not_and_a_column_of_two_is_one_reason():
     graph = labelled([(node, node + 1) for node in range(59)], list("abb") * 20, colour=["red", "blue", "blue"] * 20)
-    run = dv.train(graph, hops=1, structure=())
-    said = {each for line in ranked_table(run, length=1000).reasons for each in line.split("; ") if "colour" in each}
-    assert {"colour = red", "not colour = blue"} <= said
-    assert all(each.endswith("neighbours") == each.startswith(("more", "less")) for each in said)
+    run = dv.train(graph, hops=0, structure=())
+    for node, words in ranked_table(run, length=1000).reasons.items():
+        own, other = ("blue", "red") if int(node) % 3 else ("red", "blue")
+        assert words in (f"colour = {own}", f"not colour = {other}")
+        assert str(gist(run, run.explain(node))).count("colour") == 1
 
 
 def test_known_labels_read_as_a_count_of_neighbours():
