@@ -28,7 +28,7 @@ from dcnn_viz.worker.jobs import KERAS_FILE, REFITTING
 
 def export_panel(scene: Scene) -> None:
     session, run = scene.session, scene.run
-    say("<b>The run</b>{}", "" if run else ": train first.")
+    say("<b>The run</b>{}", "" if run else ": retrain first." if session.run else ": train first.")
     if run and session.run:
         with st.container(horizontal=True, gap="xsmall"):
             _run_files(session, run, session.run)
