@@ -13,6 +13,7 @@ from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.importance import Importance
 
 FEATURES_SHOWN = 14
+STACKED_UP_TO = 10  # classes; more would be stripes too thin to read
 
 
 def importance_bars(importance: Importance, by: str, for_class: str | None, colours: Mapping[str, str]) -> Figure:
@@ -27,10 +28,12 @@ def importance_bars(importance: Importance, by: str, for_class: str | None, colo
     figure = bars(table.index.tolist(), table.mean(axis=1).to_numpy())
     [bar] = figure["data"]
     bar["hovertemplate"] = "%{customdata}<br><b>%{x:.1%}</b><extra>%{meta}</extra>"
-    figure["data"] = [
-        bar | {"x": (parts / table.shape[1]).tolist(), "marker": {"color": colours[name]}, "name": text, "meta": text}
-        for (name, parts), text in zip(table.items(), literal(table.columns), strict=True)
-    ]
+    figure["data"] = [bar | {"marker": {"color": NEUTRAL}, "meta": "all classes"}]
+    if table.shape[1] <= STACKED_UP_TO:
+        figure["data"] = [
+            bar | {"x": parts.tolist(), "marker": {"color": colours[name]}, "name": text, "meta": text}
+            for (name, parts), text in zip((table / table.shape[1]).items(), literal(table.columns), strict=True)
+        ]
     if for_class is not None and by == "feature":
         ways = importance.direction[table.columns[0]].map({1: FOR, -1: AGAINST})
         figure["data"][0]["marker"] = {"color": [ways.get(name, NEUTRAL) for name in table.index]}

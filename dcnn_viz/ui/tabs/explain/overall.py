@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dcnn_viz.core.wording import quoted
-from dcnn_viz.figures.importance import importance_bars
+from dcnn_viz.figures.importance import STACKED_UP_TO, importance_bars
 from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.importance import MEANING, Importance
 from dcnn_viz.learning.results.run import Run
@@ -30,7 +30,8 @@ def show(scene: Scene, run: Run) -> Stage:
     session = scene.session
     for_class = run.rare_class or _chosen_class(session, run)
     colouring = f"Blue where more of it speaks for {quoted(for_class)}, and orange where less does."
-    remarks = {"feature": colouring if for_class else "The mean over the classes, each in its colour.", "hop": ""}
+    mean = f"The mean over the classes{', each in its colour' * (len(run.classes) <= STACKED_UP_TO)}."
+    remarks = {"feature": colouring if for_class else mean, "hop": ""}
     with st.container():
         importance = session.cached(_importance, run)
     for by, remark in remarks.items():
