@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_BYTES
 from dcnn_viz.core.settings import Settings
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.files.archives import unzip
 from dcnn_viz.reading.sources import Source
@@ -118,4 +120,8 @@ def read_workspace(*sources: Source) -> Workspace:
 
 def open_workspace(path: str | PathLike[str]) -> Workspace:
     """A file saved from the page: its `graph`, its `settings`, and its `run` or None."""
-    return read_workspace(Source(Path(path).name, Path(path).read_bytes()))
+    try:
+        source = Source(Path(path).name, Path(path).read_bytes())
+    except (OSError, TypeError) as error:
+        raise GraphError(f"Cannot open {quoted(path)}. Give the path of a saved {SUFFIX} file.") from error
+    return read_workspace(source)

@@ -29,12 +29,10 @@ class Job(Generic[Update, Result]):
         self._changed = threading.Condition()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
-    def wait(self, timeout: float | None = None, updates: int | None = None) -> bool:
-        """Block until the job is done or has that many updates. Returns False if the time ran out first."""
+    def wait(self, timeout: float | None = None, until: Callable[[list[Update]], object] = lambda _: False) -> bool:
+        """Block until the job is done or its updates are enough. Returns False if the time ran out first."""
         with self._changed:
-            return self._changed.wait_for(
-                lambda: self.done or (updates is not None and len(self.updates) >= updates), timeout
-            )
+            return self._changed.wait_for(lambda: self.done or bool(until(self.updates)), timeout)
 
     def outcome(self) -> Result:
         """Block for the result, and raise if there is none."""

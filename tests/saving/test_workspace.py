@@ -104,6 +104,12 @@ def test_a_later_format_asks_for_an_update():
         read_workspace(rewritten(lambda files: files.update({"workspace.json": json.dumps({"format": 3})})))
 
 
+@pytest.mark.parametrize("path", ["no such file.dcnn", ".", None])
+def test_what_is_no_file_is_refused(path):
+    with pytest.raises(dv.GraphError, match="Give the path"):
+        dv.open_workspace(path)
+
+
 def test_a_renamed_workspace_is_recognised():
     data = Workspace(replace(random_graph(0), title="t")).to_bytes()
     assert is_workspace(Source("download.zip", data))

@@ -74,7 +74,7 @@ def test_errors_arrive_as_plain_messages(worker):
 
 def test_a_long_job_does_not_starve_a_short_one(worker):
     long = worker.start(NEED, comparing, GRAPH, Settings(), 100)
-    assert long.wait(PATIENCE, updates=1)
+    assert long.wait(PATIENCE, until=len)
     assert finished(worker.start(NEED, training, GRAPH, Settings(epochs=5))).result
     assert not long.done
     long.cancel()
@@ -83,7 +83,7 @@ def test_a_long_job_does_not_starve_a_short_one(worker):
 
 def test_cancelling_a_job_stops_its_work(worker, tmp_path):
     job = worker.start(NEED, endless, tmp_path / "stopped")
-    assert job.wait(PATIENCE, updates=2)
+    assert job.wait(PATIENCE, until=lambda updates: len(updates) >= 2)
     job.cancel()
     assert eventually((tmp_path / "stopped").exists)
 
@@ -100,7 +100,7 @@ def test_memory_stays_flat_over_runs_of_many_shapes(worker):
 
 def test_a_killed_worker_fails_its_jobs_and_the_next_one_works(worker, tmp_path):
     job = worker.start(NEED, endless, tmp_path / "stopped")
-    assert job.wait(PATIENCE, updates=1)
+    assert job.wait(PATIENCE, until=len)
     psutil.Process(worker.pid).kill()
     assert finished(job).error == STOPPED
     assert finished(worker.start(NEED, training, GRAPH, Settings(epochs=1))).result

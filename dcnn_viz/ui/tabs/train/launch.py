@@ -6,7 +6,9 @@ from itertools import starmap
 import streamlit as st
 
 from dcnn_viz.core.settings import RULES
+from dcnn_viz.core.tasks import Task
 from dcnn_viz.core.wording import counted
+from dcnn_viz.learning.results.epochs import Epoch
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.scores import measure, measure_name
 from dcnn_viz.learning.train.pipeline import training_obstacle
@@ -18,7 +20,8 @@ from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.text import say
 from dcnn_viz.worker.client import WORKER
 
-QUICK_RUN = 0.3  # seconds; a run that ends this soon is shown without a second round trip
+QUICK_RUN = 0.3  # seconds; what comes this soon is shown without a second round trip
+QUICK_CELLS = 1_000_000  # examples × features. A larger run does not end so soon, and shows its first frame instead.
 
 
 def why_not_train(scene: Scene) -> str | None:
@@ -36,7 +39,9 @@ def start_training(session: Session, stay: bool = False) -> None:
         return
     session.look(tab="train")
     if WORKER.ready:
-        job.wait(QUICK_RUN)
+        task = Task(session.graph, session.settings)
+        is_long = len(task.table) * len(task.feature_names) > QUICK_CELLS
+        job.wait(QUICK_RUN, lambda updates: is_long and updates and isinstance(updates[-1], Epoch))
 
 
 def collect_run(session: Session) -> None:
