@@ -205,6 +205,7 @@ def test_lists_of_one_length_are_sets_or_vectors(lists, count):
         ("source;target\n#NOM?;#VALEUR!\n#SPILL!;#NOM?\n", "#NOM"),
         ("Error 404\nPage not found", "error message"),
         ("410 Gone", "error message"),
+        ("503 Service Unavailable, try later", "error message"),
         ("<title>Sign in</title>\n<div>a b</div>", "web page"),
     ],
 )

@@ -66,7 +66,8 @@ def check_text(name: str, start: str) -> None:
     # A table would have a separator on its first line, and a graph in JSON its nodes or its links.
     first, is_json = start.strip().partition("\n")[0], start.lstrip().startswith("{")
     may_be_graph = re.search(r'"(nodes|edges|links|source)"', start) if is_json else re.search("[,;\t]", first)
-    is_known = not may_be_graph and _SERVER_ERROR.search(start if is_json else first)
+    is_status_line = re.fullmatch(r"[45]\d\d [A-Z].*", start.strip())
+    is_known = (is_status_line or not may_be_graph) and _SERVER_ERROR.search(start if is_json else first)
     if len(start) < 1000 and (is_known or _SENTENCE.fullmatch(start.strip())):
         raise GraphError(f"{name} holds an error message ({quoted(start)}), and no graph. Download it again.")
 
