@@ -53,6 +53,9 @@ def test_watch_search_train_explain_upload_draw_and_reload(tab, server, tmp_path
         (tmp_path / name).write_bytes(data)
     tab.upload(*(tmp_path / name for name in TEMPLATES))
     tab.sees("6 nodes · 7 edges")
+    tab.sees("Header row")  # the import's tables come last, and push the tabs down
+    tab.click("button", "Done")
+    tab.wait_for("!document.body.innerText.includes('Header row')")
     tab.click("[role=tab]", "Edit")
     tab.sees("Click to add a node")
     tab.drag(tab.node("a"), tab.node("c"), tab.node("f"))
