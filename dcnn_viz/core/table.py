@@ -19,7 +19,7 @@ T = TypeVar("T")
 PARTS = ("train", "validation", "test")
 
 
-def class_rank(name: str) -> tuple[float, float, str]:
+def class_sort_key(name: str) -> tuple[float, float, str]:
     """Ranges such as "9 to under 21" come in the order of their bounds, then whole numbers by value, then the rest."""
     bound = re.match(r"(-?\d[\d,]*\.?\d*(?:e[+-]?\d+)?) to ", name)
     return float(bound[1].replace(",", "")) if bound else np.inf, len(name) if name.isdigit() else np.inf, name
@@ -112,7 +112,7 @@ class Table:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Class names in the order of `class_rank`."""
+        """Class names in the order of `class_sort_key`."""
         return self._coded_labels[0]
 
     @property
@@ -125,7 +125,7 @@ class Table:
         if self.label is None:
             return (), np.full(len(self), -1)
         labels = self.frame[self.label]
-        classes = sorted(labels.dropna().unique(), key=class_rank)
+        classes = sorted(labels.dropna().unique(), key=class_sort_key)
         return tuple(classes), pd.Index(classes, dtype="str").get_indexer(labels)
 
     @cached_property

@@ -13,6 +13,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Table
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.saving.graph_tables import Exported, exported_tables
+from dcnn_viz.saving.tables import result_cells
 
 KINDS = {"i": "long", "u": "long", "f": "double"}
 CELL_BYTES = 40  # about what one value or one end takes, with its tags
@@ -21,8 +22,7 @@ DEFAULTS_PAST = 50  # number columns. Not every reader fills in a default, so a 
 
 
 def is_compressed(graph: Graph, run: Run | None) -> bool:
-    results = run.probabilities.size + 3 * len(run.probabilities) if run else 0
-    return CELL_BYTES * (results + sum(map(_written_cells, graph.tables))) > PLAIN_UP_TO
+    return CELL_BYTES * (result_cells(run) + sum(map(_written_cells, graph.tables))) > PLAIN_UP_TO
 
 
 def _written_cells(table: Table) -> int:

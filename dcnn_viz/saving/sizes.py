@@ -11,6 +11,7 @@ from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.graph_tables import BLOCK_CELLS
+from dcnn_viz.saving.tables import result_cells
 
 CSV_CELL = 60  # a number in its table, in Arrow's, and as text twice over
 REASON_CELLS = 5  # a row's reasons take as much as this many numbers
@@ -44,7 +45,7 @@ def opening_bytes(saved: Source) -> int:
 def tables_bytes(graph: Graph, run: Run | None) -> int:
     """For CSV tables or GraphML: one block of cells, the compressed file, and a look at the pairs of ends."""
     cells = sum(len(table) * (len(table.columns) + 2) for table in graph.tables)
-    results = run.probabilities.size + 3 * len(run.probabilities) if run else 0
+    results = result_cells(run)
     return 40 * min(cells + results, BLOCK_CELLS) + 2 * cells + 10 * results + 40 * len(graph.edges)
 
 

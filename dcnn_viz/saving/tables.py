@@ -56,6 +56,11 @@ def result_columns(run: Run, probabilities: np.ndarray | None = None, rows: slic
     return pd.DataFrame(columns, run.task.table.frame.index[rows])
 
 
+def result_cells(run: Run | None) -> int:
+    """The size of `result_columns`, without building them."""
+    return run.probabilities.size + 3 * len(run.probabilities) if run else 0
+
+
 def predictions_csv(run: Run, refitted: np.ndarray | None = None) -> bytes:
     """With `refitted` probabilities every label has trained, so no row is marked as held out, and none has reasons."""
     results = result_columns(run, refitted)

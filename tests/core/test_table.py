@@ -7,13 +7,13 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core import editing
 from dcnn_viz.core.graph import Graph
-from dcnn_viz.core.table import Edges, Table, class_rank
+from dcnn_viz.core.table import Edges, Table, class_sort_key
 from tests.graphs import random_graph, with_words
 
 
 def test_ranges_and_numbers_are_ordered_by_value():
     ranges = ["-20 to under -3.5", "-3.5 to under 9", "9 to under 100", "100 to 1e+06"]
-    assert sorted(["b", "10", *ranges[::-1], "9", "a"], key=class_rank) == [*ranges, "9", "10", "a", "b"]
+    assert sorted(["b", "10", *ranges[::-1], "9", "a"], key=class_sort_key) == [*ranges, "9", "10", "a", "b"]
 
 
 def triangle(rows, mirrored):

@@ -36,14 +36,14 @@ def links(edges: Edges) -> sparse.csr_array:
     return edges.remember("links", lambda: replace(edges, directed=False).adjacency)
 
 
-def _degrees(edges: Edges) -> np.ndarray:
+def neighbour_counts(edges: Edges) -> np.ndarray:
     return np.diff(links(edges).indptr)
 
 
 def _triangles(edges: Edges) -> np.ndarray:
     """How many triangles each node is a corner of."""
     # With each edge pointing to its end of higher degree, no node has many edges out, which bounds the products.
-    order = np.argsort(_degrees(edges), kind="stable")
+    order = np.argsort(neighbour_counts(edges), kind="stable")
     up = sparse.triu(links(edges)[order][:, order], k=1, format="csr").sign().astype(np.float32)
     down = up.T.tocsr()
     counts = np.zeros(edges.node_count)
@@ -75,13 +75,13 @@ STRUCTURAL = {
         "Degree",
         "log(1 + the number of neighbours): how well connected a node is.",
         lambda graph: ("log degree",),
-        lambda edges: np.log1p(_degrees(edges))[:, None],
+        lambda edges: np.log1p(neighbour_counts(edges))[:, None],
     ),
     "degree-bins": Structural(
         "Exact degree",
         "One 0/1 feature for each small number of neighbours.",
         lambda graph: (*(f"degree = {count}" for count in range(DEGREE_BINS)), f"degree ≥ {DEGREE_BINS}"),
-        lambda edges: np.eye(DEGREE_BINS + 1)[np.minimum(_degrees(edges), DEGREE_BINS)],
+        lambda edges: np.eye(DEGREE_BINS + 1)[np.minimum(neighbour_counts(edges), DEGREE_BINS)],
     ),
     "triangles": Structural(
         "Triangles",

@@ -10,7 +10,7 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from dcnn_viz.core.features.columns import Matrix, dense
-from dcnn_viz.core.features.structure import links
+from dcnn_viz.core.features.structure import neighbour_counts
 from dcnn_viz.core.operators import random_walk, symmetric
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare import crf
@@ -139,7 +139,7 @@ def _narrowed(features: Matrix) -> np.ndarray:
 
 def _degrees(task: Task) -> np.ndarray:
     """A node's number of neighbours, those of an edge's two ends, or a graph's mean or sum of them."""
-    degrees = np.diff(links(task.graph.edges).indptr)
+    degrees = neighbour_counts(task.graph.edges)
     if task.kind == "edge":
         return np.sort(degrees[task.graph.edges.ends], axis=1)
     return sparse.csr_array(task.readout[:, : len(degrees)]) @ degrees

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dcnn_viz.core.table import class_rank
+from dcnn_viz.core.table import class_sort_key
 from dcnn_viz.learning.model.scaling import LEVELS
 from dcnn_viz.learning.results.scores import EVEN
 
@@ -17,7 +17,7 @@ def from_format_1(
 
     It did not record where its split came from. Its parts are kept as those of an earlier run.
     """
-    classes = sorted(meta["classes"], key=class_rank)  # ranges came in the order of the alphabet
+    classes = sorted(meta["classes"], key=class_sort_key)  # ranges came in the order of the alphabet
     order = [meta["classes"].index(name) for name in classes]
     added = {
         "classes": classes,
