@@ -34,7 +34,7 @@ from dcnn_viz.ui.tabs.train import tab as train
 from dcnn_viz.ui.tabs.train.launch import collect_run
 from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import apply_changes, bind, button
-from dcnn_viz.ui.widgets.jobs import download_status
+from dcnn_viz.ui.widgets.downloads import collect_failed_downloads, download_status, hand_over_downloads
 from dcnn_viz.ui.widgets.text import as_markdown, say
 
 TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
@@ -66,8 +66,7 @@ def main(paths: Sequence[str] = ()) -> None:
 
 
 def _frame(session: Session) -> None:
-    collect_reading(session)
-    collect_run(session)
+    _collect(session)
     lesson_card(session)
     top = st.container(horizontal=True, gap="medium", key="top-bar")
     plot, panel = st.columns(2, gap="medium")
@@ -80,6 +79,13 @@ def _frame(session: Session) -> None:
     with st.sidebar:
         counts_slot = sidebar(Scene(session))
     _live(session, Slots(top, reading_slot, tab, plot.container(key="plot"), counts_slot), _frame_content(session))
+
+
+def _collect(session: Session) -> None:
+    """Take in what the jobs that have ended left behind."""
+    collect_reading(session)
+    collect_run(session)
+    collect_failed_downloads(session)
 
 
 def _frame_content(session: Session) -> tuple[object, ...]:
@@ -98,13 +104,13 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
     with session.lock:
         apply_changes(session)
         is_busy = session.orders.busy  # read first: a job that ends during this rerun needs one more
-        collect_reading(session)
-        collect_run(session)
+        _collect(session)
         if session.has_ended or is_awaiting(session) or _frame_content(session) != frame_content:
             st.rerun()
         _fill(session, slots)
         update_url(session)
         browser_copy(session, is_busy)
+        hand_over_downloads(session)
 
 
 def _fill(session: Session, slots: Slots) -> None:

@@ -12,7 +12,7 @@ from dcnn_viz.worker.running import Job
 @pytest.mark.parametrize(("others_wait", "grace"), [(False, hosting.AWAY_FOR), (True, hosting.BLOCKING_FOR)])
 def test_a_tab_that_has_gone_keeps_its_jobs_for_a_while_and_its_work_for_longer(monkeypatch, others_wait, grace):
     session, finish = session_from_url({}), threading.Event()
-    job = session.orders.download = Job(lambda job: finish.wait())
+    job = session.orders.reading = Job(lambda job: finish.wait())
     monkeypatch.setattr(hosting, "_gone_since", {session: 0})
     monkeypatch.setattr(Budget, "is_contended", others_wait)
 

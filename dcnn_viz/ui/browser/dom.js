@@ -32,6 +32,12 @@ export function iconButton(icon, label, onclick) {
   return button;
 }
 
+export function saveAs(name, blob) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 600_000); // the browser may first ask where to put it
+}
+
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const brief = (value, digits = 3) =>
   (value && Math.abs(value) < 1e-4 ? value.toExponential(1) : String(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)))).replaceAll("-", "−");

@@ -20,7 +20,7 @@ from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.compare.methods import current_table
 from dcnn_viz.ui.widgets.controls import button
-from dcnn_viz.ui.widgets.jobs import download, job_download
+from dcnn_viz.ui.widgets.downloads import download, job_download
 from dcnn_viz.ui.widgets.text import say
 from dcnn_viz.worker.budget import Need
 from dcnn_viz.worker.jobs import KERAS_FILE, REFITTING

@@ -8,7 +8,7 @@ from dcnn_viz.ui.sidebar.export import export_panel
 from dcnn_viz.ui.sidebar.share import share_panel
 from dcnn_viz.ui.state.exporting import Exporting
 from dcnn_viz.ui.state.scene import Scene
-from dcnn_viz.ui.widgets.jobs import download
+from dcnn_viz.ui.widgets.downloads import download
 from dcnn_viz.worker.budget import Need
 
 

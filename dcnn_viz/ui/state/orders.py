@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic
 from uuid import uuid4
 
@@ -54,6 +55,24 @@ class Slot(Generic[Update, Result]):
         self.order = None
 
 
+@dataclass(eq=False)
+class Download(Generic[Result]):
+    """A file, from the click that asked for it until the browser has it."""
+
+    file_name: str
+    job: Job[Any, Result]
+    as_file: Callable[[Result], bytes]
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.job.done and not self.job.error
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.as_file(self.job.outcome())
+
+
 class Orders:
     def __init__(self) -> None:
         self.training = Slot(jobs.TRAINING)
@@ -61,7 +80,7 @@ class Orders:
         self.sweep = Slot(jobs.SWEEP)
         self.reading: Job[Progress, Callable[[Any], None]] | None = None  # gives the change to make to the session
         self.after_reading: list[Callable[[Any], None]] = []  # files that were dropped meanwhile
-        self.download: Job[Any, Any] | None = None
+        self.downloads: list[Download[Any]] = []
         self.replayed: str | None = None
         self.collected: str | None = None
         self.runs: deque[dict[str, Any]] = deque(maxlen=RUNS_LISTED)
@@ -73,7 +92,7 @@ class Orders:
     @property
     def _jobs(self) -> list[Job[Any, Any]]:
         ordered = (slot.order.job for slot in self._slots if slot.order)
-        return [*ordered, *filter(None, (self.reading, self.download))]
+        return [*ordered, *(each.job for each in self.downloads), *filter(None, [self.reading])]
 
     @property
     def busy(self) -> bool:

@@ -1,6 +1,6 @@
 // The plot and its legend as a PNG file.
 
-import { element } from "../dom.js";
+import { element, saveAs } from "../dom.js";
 
 const [DENSITY, MARGIN] = [3, 14];
 
@@ -41,5 +41,5 @@ export function savePicture(view) {
     context.font = getComputedStyle(texts.currentNode.parentElement).font;
     context.fillText(texts.currentNode.data, left, top + height / 2);
   }
-  element("a", { href: canvas.toDataURL(), download: "graph.png" }).click();
+  canvas.toBlob((blob) => saveAs("graph.png", blob));
 }

@@ -15,7 +15,7 @@ from dcnn_viz.saving.tables import baseline_csv
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.compare.status import is_current, show_status
 from dcnn_viz.ui.widgets.controls import button, choose
-from dcnn_viz.ui.widgets.jobs import download
+from dcnn_viz.ui.widgets.downloads import download
 from dcnn_viz.ui.widgets.text import Html, fill, join, say
 from dcnn_viz.worker.budget import Need
 

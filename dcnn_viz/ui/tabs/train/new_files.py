@@ -26,7 +26,8 @@ from dcnn_viz.ui.files.uploader import file_drop
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.tabs.train.launch import start_training
 from dcnn_viz.ui.widgets.controls import button, choose
-from dcnn_viz.ui.widgets.jobs import download, in_turn
+from dcnn_viz.ui.widgets.downloads import download
+from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.ui.widgets.text import say, table
 from dcnn_viz.worker.budget import Need
 
