@@ -37,6 +37,14 @@ TRACEBACK_ALARM = """
 expect.set_options(timeout=PATIENCE)
 
 
+def until(condition, what):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.05)
+    return result
+
+
 class Server(NamedTuple):
     url: str
     process: subprocess.Popen

@@ -4,26 +4,17 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from itertools import count
 
 from websockets.sync.client import connect
 
-from tests.driver import PATIENCE
+from tests.driver import PATIENCE, until
 
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
 KEYS = {"Enter": "\ue007", "ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 # With no names resolved, the browser talks to the app alone.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "network.captive-portal-service.enabled": False}
-
-
-def until(condition, what):
-    deadline = time.monotonic() + PATIENCE / 1000
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.05)
-    return result
 
 
 @contextmanager

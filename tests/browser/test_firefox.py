@@ -5,7 +5,8 @@ import os
 import pytest
 
 from dcnn_viz.reading.samples import TEMPLATES
-from tests.firefox import FIREFOX, firefox, until
+from tests.driver import until
+from tests.firefox import FIREFOX, firefox
 
 ROWS = "document.querySelector('.st-key-{} .js-plotly-plot')?.data?.[0].z.length"
 NODES = "document.querySelector('.dv-nodes').toDataURL()"

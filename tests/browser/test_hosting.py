@@ -1,7 +1,6 @@
 import os
 import shutil
 import sys
-import time
 
 import psutil
 import pytest
@@ -12,13 +11,6 @@ from tests import driver
 
 def workers(server):
     return psutil.Process(server.process.pid).children(recursive=True)
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def is_gone(process):
@@ -74,7 +66,7 @@ def test_a_restarted_server_gets_the_work_back_and_leaves_no_process(visit):
         visitor.sees("6 nodes")
         visitor.train()
         (worker,) = workers(first)
-    eventually(lambda: is_gone(worker))
+    driver.until(lambda: is_gone(worker), "the worker to end")
     with driver.streamlit(port=int(first.url.rpartition(":")[2])):
         expect(visitor.page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
         visitor.settle()
@@ -92,6 +84,7 @@ def test_under_a_path_prefix_and_without_writing_to_its_folder(visit, tmp_path):
     with driver.streamlit("app.py", "--server.baseUrlPath=some/where", **options) as prefixed:
         visitor = visit(url=f"{prefixed.url}/some/where")
         visitor.train()
+        assert visitor.download("Save").startswith(b"PK")
         visitor.press("Share")
         visitor.sees(f"{prefixed.url}/some/where")
         visitor.page.close()

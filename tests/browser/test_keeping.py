@@ -1,6 +1,5 @@
 """Nobody's work is lost: not to a reload, Back, another tab, a cut connection or a restarted server."""
 
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +9,16 @@ import dcnn_viz as dv
 from tests import driver
 
 SPOTS = [(0.2, 0.3), (0.5, 0.6), (0.8, 0.3), (0.3, 0.8), (0.7, 0.8)]
+
+# The app, but it leaves a mark when a session ends, which no page can show.
+TELLS_OF_ENDS = """
+import pathlib, runpy, sys
+sys.path.insert(0, {root!r})
+from dcnn_viz.ui.state.session import Session
+if Session.end.__name__ == "end":
+    Session.end = lambda session, end=Session.end: (end(session), pathlib.Path({mark!r}).touch())
+runpy.run_path({root!r} + "/app.py", run_name="__main__")
+"""
 
 
 def draw(visitor, nodes):
@@ -100,10 +109,9 @@ def test_a_restart_keeps_a_samples_run_and_owns_up_to_the_job_that_it_stopped(vi
 
 def test_a_large_graph_outlives_its_session_and_can_then_be_saved(visit, tmp_path):
     (tmp_path / "large.csv").write_text("".join(f"{i % 60_000},{i * 7919 % 59_999},{i}\n" for i in range(400_000)))
-    with (
-        driver.streamlit(driver.ROOT / "app.py", "--server.disconnectedSessionTTL=1") as server,
-        driver.Line(server) as line,
-    ):
+    app, ended = tmp_path / "app.py", tmp_path / "ended"
+    app.write_text(TELLS_OF_ENDS.format(root=str(driver.ROOT), mark=str(ended)))
+    with driver.streamlit(app, "--server.disconnectedSessionTTL=1") as server, driver.Line(server) as line:
         visitor = visit(url=line.url)
         visitor.upload(tmp_path / "large.csv")
         is_kept(visitor, "60,000 nodes")
@@ -111,7 +119,7 @@ def test_a_large_graph_outlives_its_session_and_can_then_be_saved(visit, tmp_pat
         visitor.button("Undo").wait_for()
         with line.cut():
             is_connected(visitor, False)
-            time.sleep(2)  # the session's life
+            driver.until(ended.exists, "the session to end")
         expect(visitor.button("Undo")).to_have_count(0)  # the copy has no undo steps, unlike the old session
         counts(visitor, "60,000 nodes")
         visitor.settle()
