@@ -1,5 +1,6 @@
 """The sidebar's list of the files in use, and what their import guessed, merged or left out."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -12,6 +13,8 @@ from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.widgets.controls import button
 from dcnn_viz.ui.widgets.text import as_markdown, fill, join, say
 
+NOTES_SHOWN = 3
+
 
 def files_in_use(session: Session) -> None:
     origin = session.now.origin
@@ -20,7 +23,7 @@ def files_in_use(session: Session) -> None:
             for place in range(len(upload.sources)):
                 _file_row(session, upload, place)
     if notes := upload.notes if upload else () if origin.sample else session.graph.notes:
-        say("<ul>{}</ul>", join([fill("<li>{}</li>", note) for note in notes]), style="notes")
+        _notes(notes)
     if upload:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             button(
@@ -28,6 +31,14 @@ def files_in_use(session: Session) -> None:
             )
             if upload.question_count:
                 say("{}", counted(upload.question_count, "question"), style="small")
+
+
+def _notes(notes: Sequence[str]) -> None:
+    items = [fill("<li>{}</li>", note) for note in notes]
+    shown = NOTES_SHOWN + (len(notes) == NOTES_SHOWN + 1)  # the line that folds one away would save nothing
+    count = counted(len(items[shown:]), "more note")
+    more = fill("<details><summary>{}</summary><ul>{}</ul></details>", count, join(items[shown:]))
+    say("<ul>{}</ul>{}", join(items[:shown]), more if items[shown:] else "", style="notes")
 
 
 def _file_row(session: Session, upload: Upload, place: int) -> None:
