@@ -51,8 +51,10 @@ def available_tasks(graph: Graph) -> tuple[str, ...]:
 def augmented_adjacency(A: sparse.csr_array, edges: Edges) -> sparse.csr_array:
     """A' = [[A, Bᵀ], [B, 0]], with A taken as 0/1 and B the unsigned M × N incidence matrix."""
     rows = np.repeat(np.arange(len(edges), dtype=np.int32), 2)
-    B = sparse.csr_array((np.ones(len(rows)), (rows, edges.ends.ravel())), (len(edges), edges.node_count)).sign()
-    return sparse.block_array([[A.sign(), B.T], [B, None]], format="csr")
+    B = sparse.csr_array((np.ones(len(rows), bool), (rows, edges.ends.ravel())), (len(edges), edges.node_count))
+    # Blocks of flags that are all compressed by row join in a third of the memory.
+    blocks = [[A.astype(bool), B.T.tocsr()], [B, sparse.csr_array((len(edges),) * 2, dtype=bool)]]
+    return sparse.block_array(blocks, format="csr").astype(float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,9 +133,10 @@ class Task:
     def _edge_names(self, node_names: pd.Index) -> pd.Index:
         """Like "a – b", with a count on the rows that repeat one."""
         sources, targets = self.graph.edges.ends.T
-        names = pd.Series(node_names[sources] + (" → " if self.graph.directed else " – ") + node_names[targets])
+        names = pd.Series((node_names + (" → " if self.graph.directed else " – "))[sources] + node_names[targets])
         repeat = names.groupby(names, sort=False).cumcount() + names.isin(node_names)
-        return pd.Index(names.where(repeat == 0, names + " #" + (repeat + 1).astype("str")), dtype="str")
+        names[repeat > 0] += " #" + (repeat[repeat > 0] + 1).astype("str")
+        return pd.Index(names, dtype="str")
 
     @property
     def table(self) -> Table:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.learning.train.size import training_bytes
 from dcnn_viz.saving.links import OPENING_SAMPLE
 from dcnn_viz.saving.workspace import Workspace
@@ -12,7 +13,7 @@ from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Notice
 from dcnn_viz.ui.state.snapshot import Snapshot
 from dcnn_viz.ui.tabs.diffuse import tab as diffuse
-from dcnn_viz.ui.tabs.diffuse.ahead import hops_ahead
+from dcnn_viz.ui.tabs.diffuse.ahead import FEW_HOPS, hops_ahead
 from dcnn_viz.ui.widgets.controls import progress
 from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need
@@ -32,7 +33,7 @@ class Prepared:
 
 
 def prepare(scene: Scene) -> bool:
-    """Do a rerun's slow work in its turn. If it cannot fit, go back to what was shown, say why, and return False."""
+    """Do a rerun's slow work in its turn. If it cannot fit, step back to what may, say why, and return False."""
     session, last = scene.session, scene.session.lasting(Prepared)
     try:
         with in_turn(_need(scene, last)), progress("Working it out…", scene.is_large):
@@ -40,14 +41,26 @@ def prepare(scene: Scene) -> bool:
             if session.view.tab == "diffuse" and not scene.is_empty:
                 diffuse.prepare(scene)
     except GraphError as error:
-        if last.snapshot is None or last.snapshot is session.now:
-            session.load_sample(OPENING_SAMPLE)
-        else:
-            session.show(last.snapshot)
-        session.notice = Notice(str(error))
+        _step_back(scene, last.snapshot, str(error))
         return False
     last.snapshot, last.is_augmented = session.now, scene.task.augmented
     return True
+
+
+def _step_back(scene: Scene, shown: Snapshot | None, refusal: str) -> None:
+    """A graph that has just been opened stays if its nodes alone may fit. Any other change is taken back."""
+    session, task = scene.session, scene.task
+    if task.augmented and (shown is None or shown.origin is not session.now.origin):
+        kind = next(kind for kind in (task.kind, *available_tasks(task.graph)) if kind != "edge")
+        session.set(task=kind, edge_features=False)
+        without = "not its edges" if task.kind == "edge" else "without the edge features"
+        session.notice = Notice(f"The graph is open to classify its {kind}s, {without}. {refusal}", "warning")
+        return
+    if shown is None or shown is session.now:
+        session.load_sample(OPENING_SAMPLE)
+    else:
+        session.show(shown)
+    session.notice = Notice(f"Nothing was changed. {refusal}")
 
 
 def _need(scene: Scene, last: Prepared) -> Need:
@@ -64,4 +77,5 @@ def _need(scene: Scene, last: Prepared) -> Need:
     if now.run and before.graph is not now.graph and scene.is_edited_since_run:
         size += training_bytes(now.run.task, now.run.settings.hops)
     action = "Diffusing with edges as nodes" if task.augmented else "Diffusing this graph"
-    return Need(size, action, "Nothing was changed. Use fewer hops or a smaller part of the graph.")
+    remedy = f"Use {'fewer hops or ' * (now.settings.hops >= FEW_HOPS)}a smaller part of the graph."
+    return Need(size, action, remedy)
