@@ -146,8 +146,18 @@ class Table:
     @property
     def nbytes(self) -> int:
         """The memory held, caches included."""
-        own = self.remember("frame bytes", lambda: _frame_bytes(self.frame))
-        return own + sum(map(_array_bytes, [*self._cache.values(), *vars(self).values()]))
+        return self._frame_bytes + _array_bytes(vars(self))
+
+    @property
+    def own_bytes(self) -> int:
+        """Without the caches: what a copy takes."""
+        return self._frame_bytes + _array_bytes(self.__getstate__())
+
+    @cached_property
+    def _frame_bytes(self) -> int:
+        # memory_usage visits columns one by one, which is slow on thousands of number columns.
+        cells = len(self) * sum(dtype.itemsize for dtype in self.frame.select_dtypes("number").dtypes)
+        return cells + int(self.frame.select_dtypes(exclude="number").memory_usage().sum())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -214,16 +224,11 @@ def _once(listed: sparse.csr_array) -> sparse.csr_array:
     return listed.maximum(listed.T)
 
 
-def _frame_bytes(frame: pd.DataFrame) -> int:
-    # memory_usage visits columns one by one, which is slow on thousands of number columns.
-    numbers = frame.select_dtypes("number")
-    cells = len(frame) * sum(dtype.itemsize for dtype in numbers.dtypes)
-    return cells + int(frame.select_dtypes(exclude="number").memory_usage().sum())
-
-
 def _array_bytes(value: object) -> int:
     if isinstance(value, sparse.csr_array):
         return value.data.nbytes + value.indices.nbytes + value.indptr.nbytes
+    if isinstance(value, dict):
+        return sum(map(_array_bytes, list(value.values())))
     if isinstance(value, tuple) and not all(isinstance(part, str) for part in value[:1]):
         return sum(map(_array_bytes, value))
-    return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 0)
+    return value.nbytes if isinstance(value, np.ndarray | pd.Index) else 0

@@ -32,7 +32,7 @@ def report_bytes(run: Run) -> int:
 
 def workspace_bytes(graph: Graph, run: Run | None) -> int:
     """An id becomes a Python string on its way to JSON."""
-    return sum(table.nbytes for table in graph.tables) + 150 * len(graph.nodes) + (run.nbytes if run else 0)
+    return sum(table.own_bytes for table in graph.tables) + 150 * len(graph.nodes) + (run.nbytes if run else 0)
 
 
 def opening_bytes(saved: Source) -> int:

@@ -6,10 +6,12 @@ import signal
 import sys
 import threading
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
+from dcnn_viz.core.features.structure import known_structure
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.worker import messages
 from dcnn_viz.worker.memory import release_freed, release_library_pages
@@ -22,7 +24,7 @@ class Jobs:
         self._wanted: set[int] = set()
         self._calls: dict[int, bytes] = {}  # held here alone, so that a large one is freed once it is unpickled
         self._warm = threading.Event()
-        self._edges = Graph.empty().edges
+        self._structure: dict[str, dict[str, np.ndarray]] = {}  # of the last job's edges, by their fingerprint
 
     def serve(self, requests: IO[bytes]) -> None:
         threading.Thread(target=self._warm_up, daemon=True).start()
@@ -51,13 +53,12 @@ class Jobs:
             self._warm.set()  # if that failed, each job fails the same way and says so
             self._reply(0, messages.READY)
 
-    def _with_known_edges(self, argument: object) -> object:
-        """Swap in the last job's edge table if it is equal: its cache holds structural features that take seconds."""
-        if not isinstance(argument, Graph):
-            return argument
-        known = self._edges
-        self._edges = edges = known if known.fingerprint == argument.edges.fingerprint else argument.edges
-        return replace(argument, edges=edges)
+    def _with_known_structure(self, argument: object) -> object:
+        """Structural features take seconds, so the next job on equal edges finds them. All else is quick to rebuild."""
+        if isinstance(argument, Graph):
+            key = argument.edges.fingerprint
+            self._structure = {key: known_structure(argument.edges, self._structure.get(key, {}))}
+        return argument
 
     def _run(self, number: int) -> None:
         """Every job ends in a reply, upon which the server gives its memory to the next."""
@@ -70,7 +71,7 @@ class Jobs:
     def _work(self, number: int) -> tuple[str, bytes]:
         try:
             function, arguments = pickle.loads(self._calls.pop(number))
-            with closing(function(*map(self._with_known_edges, arguments))) as job:
+            with closing(function(*map(self._with_known_structure, arguments))) as job:
                 while number in self._wanted:
                     self._reply(number, messages.UPDATE, messages.without_graph(next(job)))
             return messages.ERROR, messages.without_graph(CANCELLED)

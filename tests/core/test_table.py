@@ -61,3 +61,11 @@ def test_sparse_columns_behave_as_dense_ones(edit):
     assert ours.feature_names == theirs.feature_names
     np.testing.assert_allclose(ours.features(), theirs.features())
     assert (edit(graph).fingerprint == graph.fingerprint) == (edit(graph) is graph)
+
+
+def test_its_size_counts_caches_apart_whatever_its_columns_are_called():
+    edges = Edges(frame=pd.DataFrame({"nbytes": np.ones(1000)}), ends=np.arange(2000), node_count=2000)
+    own = edges.own_bytes
+    assert own == pytest.approx(1000 * (8 + 8 + 8), rel=0.02)  # the column, the ends and the identities
+    assert edges.adjacency.data.nbytes < edges.nbytes - own
+    assert edges.own_bytes == own

@@ -7,6 +7,7 @@ from dcnn_viz.core.blas import one_blas_thread
 
 EXACT_UP_TO = 400  # nodes; past this a dense solver is the slower one
 ROUNDS, DEGREE, SPARE = 4, 6, 16
+BLOCK_ROWS = 16_384  # that are held in float64 at once
 
 
 def spectral_coordinates(A: sparse.csr_array, count: int) -> np.ndarray:
@@ -60,6 +61,6 @@ def _chebyshev(doubled: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
 
 def _orthonormal(vectors: np.ndarray) -> np.ndarray:
     """Through the Gram matrix, which for a tall block is several times faster than QR."""
-    precise = vectors.astype(np.float64)
-    squares, rotation = np.linalg.eigh(precise.T @ precise)
+    blocks = (block.astype(np.float64) for block in np.array_split(vectors, len(vectors) // BLOCK_ROWS + 1))
+    squares, rotation = np.linalg.eigh(sum(block.T @ block for block in blocks))
     return vectors @ (rotation / np.sqrt(np.maximum(squares, 1e-14 * squares[-1]))).astype(np.float32)

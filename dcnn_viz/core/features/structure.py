@@ -113,4 +113,12 @@ STRUCTURAL = {
 
 
 def structural_values(edges: Edges, group: str) -> np.ndarray:
-    return edges.remember(("structure", group), lambda: STRUCTURAL[group].values(edges))
+    known = known_structure(edges, {})
+    if group not in known:
+        known[group] = STRUCTURAL[group].values(edges)
+    return known[group]
+
+
+def known_structure(edges: Edges, store: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The groups worked out so far. A table that has none yet keeps them in `store`, which equal tables may share."""
+    return edges.remember("structure", lambda: store)

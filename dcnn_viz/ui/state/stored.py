@@ -10,6 +10,7 @@ from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.table import Table
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.samples import SAMPLES, sample
 from dcnn_viz.reading.sources import Source
@@ -106,8 +107,13 @@ def _remember_ids(work: Snapshot, ids: Mapping[str, str]) -> None:
 def _stored(name: str, part: Part) -> StoredPart:
     version = part.version
     id = hashlib.sha256(repr(version).encode()).hexdigest() if name == MANIFEST else _id(version, name)
-    size = 24 * len(version.nodes) if isinstance(version, Graph) else getattr(version, "nbytes", 0)
-    return StoredPart(id, size, partial(_packed, name, part))
+    return StoredPart(id, _size(version), partial(_packed, name, part))
+
+
+def _size(version: object) -> int:
+    if isinstance(version, Graph):
+        return 24 * len(version.nodes)
+    return version.own_bytes if isinstance(version, Table) else getattr(version, "nbytes", 0)
 
 
 def _packed(name: str, part: Part) -> bytes:
