@@ -1,4 +1,6 @@
 import io
+import os
+import subprocess
 import sys
 import threading
 from types import SimpleNamespace
@@ -57,6 +59,12 @@ def test_a_pipe_gets_nothing(monkeypatch):
     screen = screen_for(monkeypatch, is_terminal=False)
     assert watched(two_steps(), "Comparing") == "result"
     assert screen.getvalue() == ""
+
+
+def test_tensorflow_loads_without_a_word():
+    unset = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}
+    command = [sys.executable, "-c", "import dcnn_viz as dv; dv.train(dv.sample('karate'), epochs=1)"]
+    assert subprocess.check_output(command, stderr=subprocess.STDOUT, env=unset) == b""
 
 
 def test_a_job_within_a_job_gives_a_chance_to_cancel_at_each_update():

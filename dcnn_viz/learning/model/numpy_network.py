@@ -21,11 +21,13 @@ class Weights(NamedTuple):
     def size(self) -> int:
         return sum(each.size for each in self)
 
-    def probabilities(self, by_hop: Iterable[Matrix]) -> np.ndarray:
-        """softmax(Σ_h tanh(Wc[h] ⊙ PX[:, h]) · Wd[h] + bias), from one examples × F matrix for each hop."""
+    def scores(self, by_hop: Iterable[Matrix]) -> np.ndarray:
+        """Σ_h tanh(Wc[h] ⊙ PX[:, h]) · Wd[h] + bias, from one examples × F matrix for each hop."""
         with one_blas_thread():
-            scores = sum(_hop_scores(PX, Wc, Wd) for PX, Wc, Wd in zip(by_hop, self.Wc, self.Wd, strict=True))
-        return special.softmax(scores + self.bias, axis=1)
+            return sum((_hop_scores(*each) for each in zip(by_hop, self.Wc, self.Wd, strict=True)), self.bias)
+
+    def probabilities(self, by_hop: Iterable[Matrix]) -> np.ndarray:
+        return special.softmax(self.scores(by_hop), axis=1)
 
 
 def _hop_scores(PX: Matrix, Wc: np.ndarray, Wd: np.ndarray) -> np.ndarray:
@@ -33,4 +35,4 @@ def _hop_scores(PX: Matrix, Wc: np.ndarray, Wd: np.ndarray) -> np.ndarray:
         blocks = np.array_split(PX, PX.size // BLOCK_CELLS + 1)
         return np.concatenate([np.tanh(Wc * block) @ Wd for block in blocks])
     # tanh(0) = 0, so Z is as sparse as PX.
-    return sparse.csr_array((np.tanh(Wc[PX.indices] * PX.data), PX.indices, PX.indptr), PX.shape) @ Wd
+    return sparse.csr_array((np.tanh(Wc.take(PX.indices) * PX.data), PX.indices, PX.indptr), PX.shape) @ Wd

@@ -1,4 +1,4 @@
-"""Gradient descent in TensorFlow. Each function here is traced once, and then serves arrays of every shape."""
+"""Gradient descent in TensorFlow. The step is traced once, and then serves arrays of every shape."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,8 +14,7 @@ from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.train.optimizers import OPTIMIZERS, Moving
 from dcnn_viz.learning.train.recipes import RECIPES, Recipe
 
-NUMBER, VECTOR, MATRIX, CUBE = (tf.TensorSpec([None] * rank) for rank in range(4))
-WEIGHTS = (MATRIX, CUBE, VECTOR)  # Wc, Wd and bias
+VECTOR, MATRIX, CUBE = (tf.TensorSpec([None] * rank) for rank in (1, 2, 3))
 
 
 class Batch(NamedTuple):
@@ -27,85 +26,78 @@ class Outcome(NamedTuple):
     """What the network made of some examples."""
 
     loss: float  # the mean
-    truth: np.ndarray
-    scores: np.ndarray
-
-    @property
-    def accuracy(self) -> float:
-        return float(np.mean(self.scores.argmax(axis=1) == self.truth))
+    accuracy: float
 
 
 def batches(by_hop: Sequence[Matrix], codes: np.ndarray, rows: np.ndarray, size: int) -> list[Batch]:
     """Copy some examples into TensorFlow once, in batches of at most `size` that are about equally large."""
     return [
         Batch(tf.constant(gather(by_hop, part)), tf.constant(codes[part].astype(np.int32)))
-        for part in (np.array_split(rows, -(-len(rows) // size)) if len(rows) else ())
+        for part in np.array_split(rows, -(-len(rows) // size))
     ]
 
 
 class Trainer:
-    """The weights of one fit, and the optimizer's memory of their gradients."""
+    """The weights of one fit, and the optimizer's memory of their gradients.
+
+    Each tensor that a call is handed costs as much as a small step, so all of them lie in the three rows of one.
+    """
 
     def __init__(self, start: Weights, recipe: Recipe, learning_rate: float, decay: float, tie: float) -> None:
-        self._state = tuple(Moving(tf.constant(each), *[tf.constant(np.zeros_like(each))] * 2) for each in start)
-        self._steps = tf.constant(0.0)
-        self._rates = tf.constant([learning_rate, decay, tie], tf.float32)
-        self._step, self._measure = _traced(recipe.loss, recipe.optimizer)
+        values = np.concatenate(start, axis=None)
+        self._state = tf.constant(np.stack(Moving(values, 0 * values, 0 * values)))
+        self._start, self._rates, self._steps = start, (learning_rate, decay, tie), 0
+        self._loss, self._step = LOSSES[recipe.loss], _traced(recipe.loss, recipe.optimizer)
 
     @property
     def weights(self) -> Weights:
-        return Weights(*(each.value.numpy() for each in self._state))
+        (Wc, Wd, _), values = self._start, np.asarray(self._state)[0].copy()
+        flat_Wc, flat_Wd, bias = np.split(values, [Wc.size, Wc.size + Wd.size])
+        return Weights(flat_Wc.reshape(Wc.shape), flat_Wd.reshape(Wd.shape), bias)
 
     def descend(self, examples: Sequence[Batch]) -> Outcome:
         """One step for each batch. The outcome is that along the way."""
-        outputs = []
+        scores = []
         for batch in examples:
-            self._state, self._steps, *output = self._step(self._state, self._steps, self._rates, batch)
-            outputs.append(output)
-        return _outcome(examples, outputs)
+            self._steps += 1
+            self._state, found = self._step(self._state, tf.constant([*self._rates, self._steps], tf.float32), *batch)
+            scores.append(found.numpy())
+        return self.outcome(np.concatenate([batch.truth.numpy() for batch in examples]), np.concatenate(scores))
 
-    def measure(self, examples: Sequence[Batch]) -> Outcome:
-        weights = tuple(each.value for each in self._state)
-        return _outcome(examples, [self._measure(weights, batch) for batch in examples])
-
-
-def _outcome(examples: Sequence[Batch], outputs: Sequence[Sequence[tf.Tensor]]) -> Outcome:
-    losses, scores = (np.concatenate([each.numpy() for each in tensors]) for tensors in zip(*outputs, strict=True))
-    return Outcome(float(losses.mean()), np.concatenate([batch.truth.numpy() for batch in examples]), scores)
+    def outcome(self, truth: np.ndarray, scores: np.ndarray) -> Outcome:
+        losses = self._loss(tf.constant(truth), tf.constant(scores)).numpy()
+        return Outcome(float(losses.mean()), float(np.mean(scores.argmax(axis=1) == truth)))
 
 
 @cache
-def _traced(loss_name: str, optimizer_name: str) -> tuple[Callable, Callable]:
+def _traced(loss_name: str, optimizer_name: str) -> Callable:
     loss, optimizer = LOSSES[loss_name], OPTIMIZERS[optimizer_name]
 
-    def step(state: tuple[Moving, ...], steps: tf.Tensor, rates: tf.Tensor, batch: Batch) -> tuple:
-        learning_rate, decay, tie = tf.unstack(rates, 3)
-        _, Wd, _ = weights = [each.value for each in state]
+    def step(state: tf.Tensor, numbers: tf.Tensor, PX: tf.Tensor, truth: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        moving, (learning_rate, decay, tie, steps) = Moving(*tf.unstack(state, 3)), tf.unstack(numbers, 4)
+        _, Wd, _ = weights = _unpacked(moving.value, *tf.unstack(tf.shape(PX)[1:]))
         with tf.GradientTape() as tape:
             tape.watch(weights)
-            scores = class_scores(batch.PX, *weights)
-            losses = loss(batch.truth, scores)
-            cost = tf.reduce_mean(losses) + penalty(Wd, decay, tie)
-        gradients = tape.gradient(cost, weights)
-        moved = (optimizer(*pair, learning_rate, steps + 1) for pair in zip(state, gradients, strict=True))
-        return tuple(moved), steps + 1, losses, scores
+            scores = class_scores(PX, *weights)
+            cost = tf.reduce_mean(loss(truth, scores)) + penalty(Wd, decay, tie)
+        gradient = tf.concat([tf.reshape(each, [-1]) for each in tape.gradient(cost, weights)], axis=0)
+        return tf.stack(optimizer(moving, gradient, learning_rate, steps)), scores
 
-    def measure(weights: tuple[tf.Tensor, ...], batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
-        scores = class_scores(batch.PX, *weights)
-        return loss(batch.truth, scores), scores
-
-    state, batch = tuple(Moving(spec, spec, spec) for spec in WEIGHTS), Batch(CUBE, tf.TensorSpec([None], tf.int32))
-    return (
-        tf.function(step, autograph=False).get_concrete_function(state, NUMBER, VECTOR, batch),
-        tf.function(measure, autograph=False).get_concrete_function(WEIGHTS, batch),
+    return tf.function(step, autograph=False).get_concrete_function(
+        MATRIX, VECTOR, CUBE, tf.TensorSpec([None], tf.int32)
     )
 
 
+def _unpacked(values: tf.Tensor, hops: tf.Tensor, features: tf.Tensor) -> list[tf.Tensor]:
+    inputs = hops * features
+    classes = (tf.size(values) - inputs) // (inputs + 1)
+    Wc, Wd, bias = tf.split(values, [inputs, inputs * classes, classes])
+    return [tf.reshape(Wc, [hops, features]), tf.reshape(Wd, [hops, features, classes]), bias]
+
+
 def warm_up() -> None:
-    """Trace and run each recipe's functions once."""
+    """Trace and run each recipe's step once."""
     ones = np.ones((2, 2), np.float32)
     examples = batches([ones], np.arange(2), np.arange(2), size=2)
     for recipe in RECIPES.values():
-        trainer = Trainer(Weights(ones[:1], ones[None], ones[0]), recipe, learning_rate=0.1, decay=0, tie=0)
-        trainer.descend(examples)
-        trainer.measure(examples)
+        Trainer(Weights(ones[:1], ones[None], ones[0]), recipe, learning_rate=0.1, decay=0, tie=0).descend(examples)

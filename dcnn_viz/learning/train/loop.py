@@ -18,7 +18,6 @@ from dcnn_viz.learning.train.recipes import Recipe, recipe_for
 from dcnn_viz.learning.train.split import TRAIN, VALIDATION, training_classes
 
 DIVERGED_LOSS = 100  # guessing among 200 classes costs 5.3
-VALIDATION_BATCH = 4096
 LEAST_EPOCHS = 20  # before validation may stop a run
 LEAST_PROGRESS = 0.0005  # in merit, for the wait to start anew
 SIZE_SAMPLE = 256  # examples
@@ -42,21 +41,25 @@ def fitting(
     train_rows = random.permutation(np.flatnonzero(parts == TRAIN))
     validation_rows = np.flatnonzero(parts == VALIDATION)
     train = batches(by_hop, codes, train_rows, recipe.batch_size(len(train_rows)))
-    validation = batches(by_hop, codes, validation_rows, VALIDATION_BATCH)
+    validation, truth = [values[validation_rows] for values in by_hop], codes[validation_rows]
     rate = recipe.rate(sum(abs(values[train_rows[:SIZE_SAMPLE]]).sum(axis=1).mean() for values in by_hop))
     decay = recipe.decay * len(by_hop) * _crowding(start.Wc.size / len(train_rows))
     tie = recipe.tie * _agreement(task, parts)
     trainer = Trainer(start, recipe, rate, decay / len(train_rows), tie / len(train_rows))
 
-    def next_epoch(number: int) -> Epoch:
-        seen = trainer.descend([train[i] for i in random.permutation(len(train))]) if number else trainer.measure(train)
+    def next_epoch(number: int) -> tuple[Epoch, Weights]:
+        if number:
+            seen = trainer.descend([train[i] for i in random.permutation(len(train))])
+        else:
+            seen = trainer.outcome(codes[train_rows], start.scores(values[train_rows] for values in by_hop))
         if not seen.loss < DIVERGED_LOSS:  # true of NaN too
             raise GraphError(f"The loss diverged in epoch {number}. Lower the learning rate and train again.")
-        if not validation:
-            return Epoch(number, seen.loss, seen.accuracy)
-        held = trainer.measure(validation)
-        measured = measure(held.truth, special.softmax(held.scores, axis=1))
-        return Epoch(number, seen.loss, seen.accuracy, held.loss, held.accuracy, measured)
+        weights = trainer.weights
+        if not len(truth):
+            return Epoch(number, *seen), weights
+        scores = weights.scores(validation)  # NumPy skips the zeros of sparse inputs
+        measured = measure(truth, special.softmax(scores, axis=1))
+        return Epoch(number, *seen, *trainer.outcome(truth, scores), measured), weights
 
     frame = Framer(task, by_hop, parts).frame if pictures else lambda epoch, weights: epoch
     kept = kept_epochs(recipe.epochs, len(parts), start.size) if pictures else range(recipe.epochs + 1)
@@ -64,12 +67,12 @@ def fitting(
     best = milestone = Epoch(0, 0, 0)
     best_weights = start
     for number in range(recipe.epochs + 1):
-        epoch, weights = next_epoch(number), trainer.weights
+        epoch, weights = next_epoch(number)
         if number <= 1 or recipe.merit(epoch) >= recipe.merit(best):
             best, best_weights = epoch, weights
-        if number <= 1 or not validation or recipe.merit(epoch) > recipe.merit(milestone) + LEAST_PROGRESS:
+        if number <= 1 or not len(truth) or recipe.merit(epoch) > recipe.merit(milestone) + LEAST_PROGRESS:
             milestone = epoch
-        stalled = number >= max(LEAST_EPOCHS, milestone.number + _patience(len(validation_rows)))
+        stalled = number >= max(LEAST_EPOCHS, milestone.number + _patience(len(truth)))
         if number in kept or number == recipe.epochs or stalled:
             frames[number] = frame(epoch, weights)
             yield frames[number]

@@ -34,7 +34,12 @@ def test_examples_are_the_scaled_features_diffused_and_read_out(run):
     np.testing.assert_allclose(np.delete(run.examples() * scale + shift, known, axis=2), PX, atol=1e-4)
 
 
-def test_tensorflow_measured_the_network_that_the_run_holds(run):
+def test_tensorflow_trains_the_network_that_numpy_serves(run):
+    scores = network.class_scores(run.examples(), *run.weights).numpy()
+    np.testing.assert_allclose(special.softmax(scores, axis=1), run.probabilities, atol=1e-5)
+
+
+def test_validation_measured_the_weights_that_the_run_holds(run):
     best = next(epoch for epoch in run.history if epoch.number == run.best_epoch)
     right, total = run.with_threshold(0.5).score("validation")
     assert best.validation_accuracy == (right / total if total else None)
