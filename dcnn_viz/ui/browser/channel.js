@@ -5,15 +5,10 @@ const RESEND_AFTER = 3000;
 const channels = new Map();
 let lastNumber = 0;
 
-function decode(value) {
+function decode(value, arrays) {
   if (!value || typeof value !== "object" || Array.isArray(value)) return value;
-  if (value.dtype in ARRAYS) {
-    const text = atob(value.base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return new ARRAYS[value.dtype](bytes.buffer);
-  }
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, decode(each)]));
+  if (value.dtype in ARRAYS) return new ARRAYS[value.dtype](arrays.slice(...value.span).buffer);
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, decode(each, arrays)]));
 }
 
 export const isConnected = () => document.querySelector(".stApp").dataset.testConnectionState === "CONNECTED";
@@ -52,7 +47,7 @@ class Channel {
   open(parcels) {
     for (const [name, parcel] of Object.entries(parcels)) {
       const isNew = this.#parcels.get(name)?.id !== parcel.id;
-      if (isNew && "body" in parcel) this.#parcels.set(name, { id: parcel.id, body: decode(parcel.body) });
+      if (isNew && "body" in parcel) this.#parcels.set(name, { id: parcel.id, body: decode(parcel.body, this.component.arrays) });
     }
     const names = Object.keys(parcels);
     for (const name of this.#parcels.keys()) if (!(name in parcels)) this.#parcels.delete(name);

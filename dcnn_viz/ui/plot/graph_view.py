@@ -22,7 +22,7 @@ from dcnn_viz.ui.plot.parcels import (
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.diffuse.cells import shown_hop
 from dcnn_viz.ui.tabs.edit.gestures import gesture_handlers
-from dcnn_viz.ui.widgets.bridge import Parcel, mount, packed
+from dcnn_viz.ui.widgets.bridge import Parcel, mount
 
 FOCUS_FROM = 64  # nodes; a smaller graph is readable without zooming
 AUGMENTED_UP_TO = 250  # edges
@@ -85,7 +85,7 @@ def graph_view(scene: Scene, stage: Stage) -> None:
         "geometry": Parcel(picture, lambda: geometry_data(scene)),
         "paint": Parcel(paint, lambda: paint_data(paint)),
         "lines": Parcel(
-            (picture, is_arranged, reach, scene.row), lambda: packed(kept_lines(scene, is_arranged, reach), "int32")
+            (picture, is_arranged, reach, scene.row), lambda: np.asarray(kept_lines(scene, is_arranged, reach), "int32")
         ),
     }
     if isinstance(paint, Shades):

@@ -1,6 +1,6 @@
 """Mounts the modules of browser/ as components. The other half is browser/channel.js."""
 
-import base64
+import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from dcnn_viz.ui.widgets.component import component
 
 
 class Parcel(NamedTuple):
-    """Data that is built and sent only when its `version` changes."""
+    """Data that is built and sent only when its `version` changes. Its NumPy arrays arrive as flat typed arrays."""
 
     version: object
     build: Callable[[], Any]
@@ -38,11 +38,6 @@ class Channel:
 @dataclass
 class Channels:
     by_key: defaultdict[str, Channel] = field(default_factory=lambda: defaultdict(Channel))
-
-
-def packed(values: np.ndarray, dtype: str) -> dict[str, str]:
-    """An array that arrives in the browser as a flat typed array."""
-    return {"dtype": dtype, "base64": base64.b64encode(np.asarray(values, dtype).tobytes()).decode()}
 
 
 def mount(
@@ -77,7 +72,7 @@ def mount(
     # An unedited sample goes by its name, which still holds after the server has restarted.
     graph = session.now.sample or session.now.origin.token
     envelope = {"module": module, "key": key, "session": session.token, "graph": graph, "confirmed": channel.confirmed}
-    component()(key=key, data={**data, **envelope, "parcels": wrapped}, on_events_change=receive)
+    component()(key=key, data=_encoded({**data, **envelope, "parcels": wrapped}), on_events_change=receive)
     channel.sent = {name: Sent(parcel.version, wrapped[name]["id"]) for name, parcel in parcels.items()}
 
 
@@ -85,3 +80,18 @@ def _wrapped(parcel: Parcel, sent: Sent | None) -> dict[str, Any]:
     if sent and sent.version == parcel.version:
         return {"id": sent.id}
     return {"id": uuid4().hex, "body": parcel.build()}
+
+
+def _encoded(message: dict[str, Any]) -> bytes:
+    """A line of JSON, and then the bytes of its arrays, which as text would take both sides longer."""
+    arrays = bytearray()
+
+    def set_aside(array: object) -> dict[str, Any]:
+        if not isinstance(array, np.ndarray):
+            raise TypeError(f"A {type(array).__name__} cannot go to the browser.")
+        start = len(arrays)
+        arrays.extend(array.tobytes())
+        return {"dtype": array.dtype.name, "span": (start, len(arrays))}
+
+    line = json.dumps(message, default=set_aside)
+    return b"".join([line.encode(), b"\n", arrays])

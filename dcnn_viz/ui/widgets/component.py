@@ -11,14 +11,17 @@ from streamlit.components.v1 import declare_component
 BROWSER = Path(__file__).parent.with_name("browser")
 STYLE = "".join(path.read_text(encoding="utf-8") for path in sorted(BROWSER.rglob("*.css")))
 
-# Relative to the page, so that the app works under any path prefix.
+# It splits what bridge.py has encoded. The folder is relative to the page, for the sake of a path prefix.
 # Updates wait on one promise: those that each imported a module still loading could arrive in the wrong order.
 LOADER = f"""
 const folder = location.origin + location.pathname.replace(/[/]?$/, "/") + "component/{__name__}.browser/";
 const modules = {{}};
-export default async (component) => {{
-  const name = component.data?.module ?? "preload";
-  return (await (modules[name] ??= import(folder + name + ".js"))).default(component);
+export default async ({{ data: bytes, ...component }}) => {{
+  const end = bytes?.indexOf(10);
+  const data = bytes && JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  const name = data?.module ?? "preload";
+  const module = await (modules[name] ??= import(folder + name + ".js"));
+  return module.default({{ ...component, data, arrays: bytes?.subarray(end + 1) }});
 }};
 """
 
