@@ -98,7 +98,7 @@ def heatmap(
         below + (height - 36 if height else 120 + 2 * max(len(row_names) - 6, 0)),
         xaxis=named_axis(column_title, column_names, longest, automargin=False, **ticks),
         yaxis=named_axis(row_title, row_names, automargin=False, autorange="reversed"),
-        margin={"l": 16 + _width_of(row_names, TICK_LENGTH), "r": 62, "t": 6, "b": below},
+        margin={"l": 16 + _width_of(row_names), "r": 62, "t": 6, "b": below},
     )
 
 
@@ -114,11 +114,11 @@ def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | N
         "hovertemplate": "%{customdata}<br><b>%{x:.4~g}</b><extra></extra>",
     }
     x = axis(title, zeroline=True, zerolinecolor=NEUTRAL, nticks=5, tickangle=0, automargin=False)
-    y = named_axis("", names, 22, range=[len(names) - 0.5, -0.5], ticklabelstandoff=4, automargin=False)
-    margin = {"l": _width_of(names, 22), "r": 14, "t": 2, "b": 38 if title else 20}
+    y = named_axis("", names, range=[len(names) - 0.5, -0.5], ticklabelstandoff=4, automargin=False)
+    margin = {"l": _width_of(names), "r": 14, "t": 2, "b": 38 if title else 20}
     return figure([trace], margin["b"] + 4 + 20 * len(names), xaxis=x, yaxis=y, bargap=0.25, margin=margin)
 
 
-def _width_of(names: Sequence[object], longest: int) -> int:
+def _width_of(names: Sequence[object]) -> int:
     """Pixels for tick labels. Fixed margins spare Plotly the second pass that measuring them takes."""
-    return 12 + round(6.4 * max((len(_cut(str(name), longest)) for name in names), default=0))
+    return 12 + round(6.4 * max((len(_cut(str(name), TICK_LENGTH)) for name in names), default=0))

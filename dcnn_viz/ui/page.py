@@ -37,7 +37,7 @@ from dcnn_viz.ui.widgets.controls import apply_changes, bind, button
 from dcnn_viz.ui.widgets.downloads import collect_failed_downloads, download_status, hand_over_downloads
 from dcnn_viz.ui.widgets.text import as_markdown, say
 
-TABS = {"Diffuse": diffuse, "Train": train, "Explain": explain, "Compare": compare, "Edit": edit}
+TABS = {"diffuse": diffuse, "train": train, "explain": explain, "compare": compare, "edit": edit}
 
 
 class Slots(NamedTuple):
@@ -114,7 +114,7 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
 
 
 def _fill(session: Session, slots: Slots) -> None:
-    scene, title = Scene(session), session.view.tab.capitalize()
+    scene, tab = Scene(session), session.view.tab
     with slots.plot:
         if not prepare(scene):
             st.rerun()
@@ -123,11 +123,11 @@ def _fill(session: Session, slots: Slots) -> None:
     with slots.reading:
         reading_status(session)
     with slots.panel:
-        if scene.is_empty and title != "Edit":
+        if scene.is_empty and tab != "edit":
             say("The graph is empty. Draw one in the Edit tab, upload one, or choose a sample.", style="info")
             stage = Stage(scene.labels)
         else:
-            stage = TABS[title].show(scene)
+            stage = TABS[tab].show(scene)
     with slots.plot:
         graph_view(scene, stage)
         gallery(scene, stage)
@@ -158,7 +158,7 @@ def _notice(session: Session) -> None:
 
 
 def _open_tab(session: Session) -> DeltaGenerator:
-    title = session.view.tab.capitalize()
+    title, titles = session.view.tab.capitalize(), [name.capitalize() for name in TABS]
     key = bind(session, "tabs", title, lambda chosen: session.look(tab=chosen.lower()), any_graph=True)
-    tabs = dict(zip(TABS, st.tabs(list(TABS), default=title, key=key, on_change="rerun"), strict=True))
-    return tabs[title].container(key=f"panel-{session.view.tab}")
+    tabs = st.tabs(titles, default=title, key=key, on_change="rerun")
+    return tabs[titles.index(title)].container(key=f"panel-{session.view.tab}")

@@ -88,7 +88,7 @@ def test_the_threshold_moves_on_its_curve_without_retraining(opened, run):
 
     visitor.press("Let validation choose")
     expect(metric(visitor, "Recall")).to_have_text(f"{run.scores.recall:.1%}")
-    curve.press("ArrowRight")
+    curve.press("ArrowLeft")
     visitor.button("Let validation choose").wait_for()
     assert float(curve.get_attribute("aria-valuenow")) > run.threshold
 
@@ -99,7 +99,7 @@ def test_the_threshold_speaks_of_the_rare_class_when_that_is_the_first(opened, r
     visitor.sees('Predict "afew" above a probability of 20.0%.')
     visitor.sees('"afew" is predicted above a probability of 20.0%.')
     curve = visitor.page.get_by_role("slider", name="Threshold")
-    curve.press("ArrowRight")
+    curve.press("ArrowLeft")
     expect(visitor.page.get_by_text("a probability of 20.0%")).to_have_count(0)
     assert 0.2 < float(curve.get_attribute("aria-valuenow")) < 0.5
 
@@ -181,7 +181,7 @@ def test_the_ranked_list_filters_sorts_and_selects(opened, run):
     visitor.option("What drives it")
     expect(visitor.box("Class")).to_have_count(0)
     expected, chart = by_topic(run.importance.by_feature.rare), visitor.page.locator(".st-key-importance-feature")
-    expect(chart).to_contain_text('more of it speaks for "rare"')
+    expect(chart).to_contain_text('speaks ▲ for "rare"')
     visitor.page.wait_for_function(
         "(chart) => chart.querySelector('.js-plotly-plot').data.length === 1", arg=chart.element_handle()
     )

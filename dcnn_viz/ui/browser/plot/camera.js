@@ -3,6 +3,7 @@
 import { clamp } from "../dom.js";
 
 const LARGEST_FIT = 190; // pixels for one unit, so that two nodes do not fill the screen
+const CLEAR_OF_BUTTONS = 60; // pixels from the top to the centre of a large node
 
 export class Camera {
   x = 0;
@@ -26,8 +27,9 @@ export class Camera {
     const span = (values) => nodes.reduce(([low, high], i) => [Math.min(low, values[i]), Math.max(high, values[i])], [Infinity, -Infinity]);
     const [[left, right], [top, bottom]] = [span(sketch.x), span(sketch.y)];
     const margin = sketch.x.length > 200 ? 50 : Math.min(120, this.height / 3);
-    const scale = Math.min((this.width - margin) / (right - left), (this.height - margin) / (bottom - top), LARGEST_FIT);
-    return { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.max(scale, 1e-6) };
+    const lowered = sketch.x.length > 200 ? 0 : CLEAR_OF_BUTTONS - margin / 2;
+    const scale = clamp(Math.min((this.width - margin) / (right - left), (this.height - margin - lowered) / (bottom - top)), 1e-6, LARGEST_FIT);
+    return { x: (left + right) / 2, y: (top + bottom - lowered / scale) / 2, scale };
   }
 
   fit(sketch) {

@@ -28,7 +28,8 @@ class Threshold {
     };
     this.area.onpointermove = (event) => this.area.hasPointerCapture(event.pointerId) && this.#move(this.#nearest(event));
     this.area.onkeydown = (event) => {
-      const step = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 }[event.key];
+      // The handle goes where the arrow points: a higher threshold lies up and to the left.
+      const step = { ArrowRight: -1, ArrowDown: -1, ArrowLeft: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 }[event.key];
       if (!step) return;
       event.preventDefault();
       if (this.place + step in this.curve.threshold) this.#move(this.place + step);

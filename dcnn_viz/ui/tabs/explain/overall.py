@@ -29,9 +29,9 @@ def show(scene: Scene, run: Run) -> Stage:
     """Of two classes, what speaks for one speaks against the other, so the rarer stands for both."""
     session = scene.session
     for_class = run.rare_class or _chosen_class(session, run)
-    colouring = f"Blue where more of it speaks for {quoted(for_class)}, and orange where less does."
+    ways = f"More of it speaks ▲ for {quoted(for_class)}, or ▼ against."
     mean = f"The mean over the classes{', each in its colour' * (len(run.classes) <= STACKED_UP_TO)}."
-    remarks = {"feature": colouring if for_class else mean, "hop": ""}
+    remarks = {"feature": ways if for_class else mean, "hop": ""}
     with st.container():
         importance = session.cached(_importance, run)
     for by, remark in remarks.items():
