@@ -3,6 +3,9 @@ import zipfile
 
 from playwright.sync_api import expect
 
+import dcnn_viz as dv
+from dcnn_viz.saving.graphml import graphml
+
 
 def test_a_file_outlasts_reruns_and_a_failed_fetch_and_is_then_no_longer_served(visit):
     visitor, held = visit("sample=karate"), []
@@ -34,3 +37,11 @@ def test_files_that_are_asked_for_in_a_row_all_come_once(visit):
     assert len(files) == 4
     assert set(by_name) == {"predictions-refitted.csv", "dcnn.keras", "kernel.csv", "graph.graphml"}
     assert "config.json" in zipfile.ZipFile(io.BytesIO(by_name["dcnn.keras"])).namelist()
+
+
+def test_a_large_file_comes_whole_in_pieces(visit):
+    visitor, ranges = visit("sample=cora-ml"), []
+    visitor.page.on("request", lambda request: "/media/" in request.url and ranges.append(request.headers["range"]))
+    visitor.press("Export")
+    assert visitor.download("GraphML") == graphml(dv.sample("cora-ml"), None)
+    assert len(set(ranges)) > 1

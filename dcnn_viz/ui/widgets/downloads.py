@@ -72,15 +72,19 @@ def download_status(session: Session) -> None:
 
 def hand_over_downloads(session: Session) -> None:
     """Streamlit stops serving a file that a rerun leaves out, so each rerun offers it again."""
-    if ready := [each for each in session.orders.downloads if each.is_ready]:
-        files = [{"token": each.token, "name": each.file_name, "path": _serve(each.token, each.data)} for each in ready]
+    if files := [_offered(each) for each in session.orders.downloads if each.is_ready]:
         handlers = {"saved": partial(_drop, session)}
         mount(session, "downloads", "downloads", {"files": files}, {}, handlers, any_graph=True)
 
 
+def _offered(file: Download) -> dict[str, Any]:
+    return {"token": file.token, "name": file.file_name, "path": _serve(file.token, file.data), "size": len(file.data)}
+
+
 def _serve(token: str, data: bytes) -> str:
     """Return the path of `data`, which takes the place of what was served under this token."""
-    return runtime.get_instance().media_file_mgr.add(data, "application/octet-stream", token)
+    # Streamlit tells large files apart by a sample of their bytes and by their name, so the token is the name too.
+    return runtime.get_instance().media_file_mgr.add(data, "application/octet-stream", token, file_name=token)
 
 
 def _drop(session: Session, token: str) -> None:
