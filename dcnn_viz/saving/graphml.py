@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.table import Table
@@ -17,6 +18,7 @@ from dcnn_viz.saving.tables import result_cells
 
 KINDS = {"i": "long", "u": "long", "f": "double"}
 CELL_BYTES = 40  # about what one value or one end takes, with its tags
+TEXT_CELLS = 30_000  # that are held as text at once
 PLAIN_UP_TO = 40_000_000  # bytes; a download is held in memory, so a larger file is compressed
 DEFAULTS_PAST = 50  # number columns. Not every reader fills in a default, so a narrow table spells its zeros out.
 
@@ -33,7 +35,7 @@ def _written_cells(table: Table) -> int:
 
 def graphml(graph: Graph, run: Run | None) -> bytes:
     buffer = io.BytesIO()
-    file = gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=1) if is_compressed(graph, run) else buffer
+    file = gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=3) if is_compressed(graph, run) else buffer
     file.writelines(text.encode() for text in _document(exported_tables(graph, run)))
     if file is not buffer:
         file.close()
@@ -51,7 +53,7 @@ def _document(tables: dict[str, Exported]) -> Iterator[str]:
         yield from each.declarations()
     yield f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n'
     for each in elements:
-        yield from map(each.written, each.table.blocks())
+        yield from map(each.written, each.blocks())
     yield "</graph>\n</graphml>\n"
 
 
@@ -77,6 +79,12 @@ class _Elements:
             default = "<default>0</default>" * int(self.has_default[place])
             yield f'{head} attr.type="{KINDS.get(dtype.kind, "string")}">{default}</key>\n'
 
+    def blocks(self) -> Iterator[pd.DataFrame]:
+        """The table's own blocks, cut down to what may be held as text."""
+        table = self.table.table
+        size = TEXT_CELLS * len(table) // (_written_cells(table) + result_cells(self.table.run) + 1) + 1
+        return (block[start : start + size] for block in self.table.blocks() for start in range(0, len(block), size))
+
     def written(self, block: pd.DataFrame) -> str:
         data = self._data(block)
         lines = [[f"<{self.tag}"] for _ in range(len(block))]
@@ -87,12 +95,13 @@ class _Elements:
             line.append(">")
         for dtype in self.dtypes.unique():
             places = np.flatnonzero(self.dtypes == dtype)
-            values, as_text = data.iloc[:, places].to_numpy(), str if dtype.kind in KINDS else _xml_text
+            values = data.iloc[:, places].to_numpy()
             rows, columns = np.nonzero(pd.notna(values) & ~((values == 0) & self.has_default[places]))
-            for row, place, value in zip(
-                rows.tolist(), places[columns].tolist(), values[rows, columns].tolist(), strict=True
-            ):
-                lines[row].append(f'<data key="{self.tag[0]}{place}">{as_text(value)}</data>')
+            cells = values[rows, columns]
+            # Arrow gives a float32 the few digits that it has, where Python would make up seventeen.
+            texts = pa.array(cells).cast("string").to_pylist() if dtype.kind in KINDS else map(_xml_text, cells)
+            for row, place, text in zip(rows.tolist(), places[columns].tolist(), texts, strict=True):
+                lines[row].append(f'<data key="{self.tag[0]}{place}">{text}</data>')
         return "".join(f"{''.join(line)}</{self.tag}>\n" for line in lines)
 
     def _data(self, block: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving.graph_tables import BLOCK_CELLS
+from dcnn_viz.saving.graph_tables import BLOCK_CELLS, BLOCK_ROWS
 from dcnn_viz.saving.tables import result_cells
 
 CSV_CELL = 60  # a number in its table, in Arrow's, and as text twice over
@@ -43,10 +43,10 @@ def opening_bytes(saved: Source) -> int:
 
 
 def tables_bytes(graph: Graph, run: Run | None) -> int:
-    """For CSV tables or GraphML: one block of cells, the compressed file, and a look at the pairs of ends."""
-    cells = sum(len(table) * (len(table.columns) + 2) for table in graph.tables)
-    results = result_cells(run)
-    return 40 * min(cells + results, BLOCK_CELLS) + 2 * cells + 10 * results + 40 * len(graph.edges)
+    """For CSV tables or GraphML: one block of cells, the compressed file, and a look at the pairs of weighted edges."""
+    block = max(min(len(table), BLOCK_ROWS) * (len(table.columns) + 2) for table in graph.tables)
+    file = 5 * sum(table.own_bytes for table in graph.tables) // 4 + 16 * result_cells(run)
+    return 40 * min(block, BLOCK_CELLS) + file + 40 * len(graph.edges) * bool(graph.edges.weight)
 
 
 def web_page_bytes(picture: Picture) -> int:

@@ -102,6 +102,7 @@ def test_graphml_leaves_out_zeros_and_is_compressed_when_large(monkeypatch):
     np.testing.assert_allclose(dv.Diffusion(again).features(), dv.Diffusion(graph).features())
     monkeypatch.setattr("dcnn_viz.saving.graphml.PLAIN_UP_TO", 0)
     monkeypatch.setattr("dcnn_viz.saving.graph_tables.BLOCK_ROWS", 7)
+    monkeypatch.setattr("dcnn_viz.saving.graphml.TEXT_CELLS", 50)
     assert gzip.decompress(graphml(graph, None)) == data
 
 
