@@ -28,8 +28,6 @@ LOADING = Need(690 * MEGABYTE, "Starting TensorFlow", "Diffusion still works. To
 LOADED_BYTES = 380 * MEGABYTE  # what stays of that
 WATCH_EVERY = 0.05  # seconds
 ENVIRONMENT = {
-    "TF_CPP_MIN_LOG_LEVEL": "3",
-    "TF_ENABLE_ONEDNN_OPTS": "0",  # its allocator never gives back what the largest job took
     "MALLOC_ARENA_MAX": "2",  # an arena for each thread would hoard freed memory
     "OPENBLAS_NUM_THREADS": "1",  # jobs already run side by side
 }

@@ -13,9 +13,10 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.saving.links import OPENING_SAMPLE, sample_workspace
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.state.session import Session
 from dcnn_viz.ui.state.snapshot import Origin, Snapshot
-from dcnn_viz.ui.tabs.train.launch import is_training, start_training
+from dcnn_viz.ui.tabs.train.launch import is_training, start_training, why_not_train
 from dcnn_viz.ui.widgets.bridge import mount
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import say
@@ -43,7 +44,8 @@ def go_to(session: Session, name: str, step: int) -> None:
     is_continued = lesson is not None and lesson.name == name
     origin = session.now.origin if is_continued else Origin(workspace.graph, sample)
     session.enter_lesson(name, step, Snapshot(origin, replace(workspace, run=session.run if is_continued else None)))
-    if LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session):
+    lacks_a_run = LESSONS[name]["steps"][step].get("trained") and session.run is None and not is_training(session)
+    if lacks_a_run and not why_not_train(Scene(session)):  # or else the step's tab says why
         start_training(session, stay=True)
     session.lasting(Newcomer).has_seen_a_lesson = True
 

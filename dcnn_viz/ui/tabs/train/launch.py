@@ -1,6 +1,7 @@
 """Starting a training job, taking in its result, and telling when a run is out of date."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import starmap
 
 import streamlit as st
@@ -95,7 +96,8 @@ def stale_notice(scene: Scene, offer_retraining: bool = True) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say("<b>This result is stale.</b> {}", " ".join(reasons), style="warning")
             if offer_retraining:
-                button(session, "Retrain", lambda: start_training(session), key="retrain")
+                obstacle, retrain = why_not_train(scene), partial(start_training, session)
+                button(session, "Retrain", retrain, disabled=bool(obstacle), help=obstacle, key="retrain")
 
 
 def _setting(name: str, value: object) -> str:
