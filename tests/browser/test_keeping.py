@@ -166,8 +166,8 @@ def test_a_comparison_runs_on_through_a_reload_a_cut_and_a_lesson(visit, line):
     visitor.page.reload()
     visitor.page.locator(visitor.ready).wait_for()
     with line.cut():
-        is_connected(visitor, False)
-    is_connected(visitor)
+        visitor.sees("No connection to the server")
+    expect(visitor.text("No connection to the server")).to_have_count(0)
     visitor.sees("label propagation")
     visitor.choose("Lesson", "From edges")
     visitor.press("Next")
