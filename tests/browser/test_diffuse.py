@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dcnn_viz as dv
+from tests import driver
 
 # Notes the lead sentence, and whether a stream is under way, on every frame. Only those are this opaque in orange.
 WATCH = """() => {
@@ -204,3 +205,17 @@ def test_the_slider_the_plot_and_the_heatmaps_are_in_view_together(visit, query,
     page = drawn(visit, query, viewport={"width": width, "height": height}).page
     for selector in (".dv-hops", ".dv-stage", *(f".st-key-{chart} .dv-cells" for chart in charts)):
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_edited_graph_can_be_arranged_too_and_reduced_motion_skips_the_replay(visit):
+    visitor = visit("sample=karate&tab=train")
+    visitor.press("Train")
+    visitor.sees("kept: epoch")
+    expect(visitor.button("Pause")).to_have_count(0)
+    visitor.tab("Edit")
+    visitor.page.mouse.click(*visitor.spot(0.9, 0.9))
+    visitor.sees("35 nodes")
+    visitor.tab("Train")
+    linked = visitor.node("0")
+    visitor.page.get_by_role("switch", name="Arrange by what the network sees").click()
+    driver.until(lambda: visitor.node("0") != linked, "the nodes to move")

@@ -41,6 +41,7 @@ def test_upload_slide_open_edit_and_train(visit, two_files):
 
     visitor.tab("Train")
     before = visitor.colours()
+    visitor.page.emulate_media(reduced_motion="no-preference")
     visitor.button("Train").click()
     visitor.press("Pause")
     visitor.press("Reset")

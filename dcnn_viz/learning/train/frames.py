@@ -1,5 +1,6 @@
 """What the page draws of an epoch."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results.epochs import Epoch, corners, weights_fit
 from dcnn_viz.learning.results.scores import confidence_in, decide
-from dcnn_viz.learning.results.trained import suggest_threshold
+from dcnn_viz.learning.results.trained import Trained, suggest_threshold
 
 CLOUD = 0.25  # its radius
 
@@ -24,25 +25,38 @@ class Framer:
     parts: np.ndarray
 
     def frame(self, epoch: Epoch, weights: Weights) -> Epoch:
-        """Each example starts in a cloud, and its probabilities draw it toward the corners of the classes."""
         probabilities, threshold = weights.probabilities(self.by_hop), self.task.settings.threshold
         if threshold is None:
             threshold = suggest_threshold(self.task, probabilities, self.parts)
         predicted = decide(probabilities, threshold)
-        places = CLOUD * self._cloud + (1 - CLOUD) * probabilities @ corners(probabilities.shape[1])
         return epoch._replace(
             predicted=predicted.astype(np.uint8),
             confidence=np.rint(255 * confidence_in(predicted, probabilities)).astype(np.uint8),
-            places=places.astype(np.float16),
+            places=_places(self._cloud, probabilities).astype(np.float16),
             weights=Weights(*(each.astype(np.float16) for each in weights)) if weights_fit(weights.size) else None,
         )
 
     @cached_property
     def _cloud(self) -> np.ndarray:
-        """The two main directions of the last hop's input, by rank so that they fill a disc."""
-        ranks = _main_directions(self.by_hop[-1]).argsort(axis=0, kind="stable").argsort(axis=0)
-        square = (2 * ranks + 1) / len(ranks) - 1
-        return square * np.sqrt(1 - square[:, ::-1] ** 2 / 2)
+        return _cloud(self.by_hop[-1])
+
+
+def final_places(run: Trained) -> np.ndarray:
+    """Examples × 2, also for a graph that the run has no frames of."""
+    [last_hop] = deque(run.inputs.by_hop(), maxlen=1)
+    return _places(_cloud(last_hop), run.probabilities)
+
+
+def _places(cloud: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Each example starts in a cloud, and its probabilities draw it toward the corners of the classes."""
+    return CLOUD * cloud + (1 - CLOUD) * probabilities @ corners(probabilities.shape[1])
+
+
+def _cloud(last_hop: Matrix) -> np.ndarray:
+    """The two main directions of the last hop's input, by rank so that they fill a disc."""
+    ranks = _main_directions(last_hop).argsort(axis=0, kind="stable").argsort(axis=0)
+    square = (2 * ranks + 1) / len(ranks) - 1
+    return square * np.sqrt(1 - square[:, ::-1] ** 2 / 2)
 
 
 def _main_directions(X: Matrix) -> np.ndarray:

@@ -13,6 +13,7 @@ from dcnn_viz.core.settings import Settings
 from dcnn_viz.learning.progress import Progress, finish
 from dcnn_viz.learning.results import epochs as history
 from dcnn_viz.learning.results.what_if import what_if
+from dcnn_viz.learning.train.frames import final_places
 from dcnn_viz.learning.train.pipeline import refitting, training
 from tests.graphs import random_graph, with_words
 from tests.learning.graphs import labelled, lopsided, planted, rings_and_paths, with_columns
@@ -179,6 +180,7 @@ def test_examples_glide_from_one_cloud_to_the_corners_of_their_classes():
     nearest = np.linalg.norm(places[run.best_epoch, :, None] - history.corners(3), axis=2).argmin(axis=1)
     assert np.linalg.norm(places[0], axis=1).max() < 0.35
     assert np.linalg.norm(places, axis=2).max() < 1.001
+    np.testing.assert_allclose(final_places(run), places[run.best_epoch], atol=0.01)
     assert np.linalg.norm(np.diff(places, axis=0), axis=2).mean(axis=1).max() < 0.35
     assert np.mean(nearest == run.predicted) > 0.95
     np.testing.assert_allclose(run.history[run.best_epoch].weights.Wd, run.Wd, atol=1e-3)

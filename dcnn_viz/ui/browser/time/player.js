@@ -53,7 +53,7 @@ export class Player {
     this.slider.ariaLabel = film.name;
     if (isNew) {
       this.seek(film.start);
-      if (film.autoplay) this.play();
+      if (film.autoplay) isMotionReduced() ? this.seek(Infinity) : this.play();
     } else if (this.skipping) this.seek(Infinity);
     else if (wasLive) this.#show(playhead.position);
   }

@@ -10,7 +10,7 @@ from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.ui.tabs.explain import example, overall, ranked
 from dcnn_viz.ui.tabs.train.launch import is_training, stale_notice, start_training, why_not_train
-from dcnn_viz.ui.tabs.train.replay import places_of
+from dcnn_viz.ui.tabs.train.replay import seen_now
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.text import say
 
@@ -41,7 +41,7 @@ def show(scene: Scene) -> Stage:
     except GraphError as error:  # the host has too little memory
         say("{}", error, style="info")
         stage = Stage(scene.predictions)
-    return replace(stage, seen=places_of(run.task, [epoch for epoch in run.history if epoch.number == run.best_epoch]))
+    return replace(stage, seen=seen_now(scene))
 
 
 def _offer_training(scene: Scene) -> None:

@@ -14,6 +14,7 @@ from dcnn_viz.figures.basics import Figure
 from dcnn_viz.figures.paints import Classes, prediction_paint
 from dcnn_viz.learning.results.epochs import Epoch, Plan
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.train.frames import final_places
 from dcnn_viz.ui.plot.graph_view import Stage
 from dcnn_viz.ui.state.scene import Scene, same_content
 from dcnn_viz.ui.state.session import Session
@@ -90,25 +91,27 @@ def replay_stage(scene: Scene, replay: Replay) -> Stage:
     session, orders = scene.session, scene.session.orders
     if not replay.plays_on(scene):
         orders.replayed = orders.collected
-        return Stage(scene.predictions, tags=flip_tags(scene))
+        return Stage(scene.predictions, tags=flip_tags(scene), seen=seen_now(scene))
     frames, last = replay.frames, replay.history[-1].number
     ticks = [f"epoch {epoch.number}" + (f" of {last}" if replay.run else "") for epoch in replay.history]
     ticks += [f"kept: epoch {epoch.number}" for epoch in frames[len(ticks) :]]
     is_playing = orders.training.order is not None and orders.replayed != replay.token
     film = {"id": replay.token, "name": "Epoch shown", "ticks": ticks, "pace": 2.5, "live": replay.run is None}
     film |= {"start": 0 if is_playing else len(ticks) - 1, "autoplay": is_playing, "report_end": is_playing}
+    has_places = replay.task.kind == "node" and frames[0].places is not None
     return Stage(
         session.cached(_picture_paint, replay, scene.colours, scene.picture),
         film,
         paint_of=partial(_paint, replay, scene.colours),
-        seen=places_of(replay.task, frames),
+        seen=partial(_stacked, frames, "places") if has_places else None,
     )
 
 
-def places_of(task: Task, frames: Sequence[Epoch]) -> Callable[[], np.ndarray] | None:
-    """Where the network sees each node in those epochs, if the run kept that."""
-    are_kept = task.kind == "node" and frames and frames[0].places is not None
-    return partial(_stacked, frames, "places") if are_kept else None
+def seen_now(scene: Scene) -> Callable[[], np.ndarray] | None:
+    """Where the trained network sees each node of the graph as it is now, as one frame."""
+    if (run := scene.run) is None or scene.task.kind != "node":
+        return None
+    return lambda: scene.session.cached(final_places, run)[None]
 
 
 def _stacked(frames: Sequence[Epoch], name: str) -> np.ndarray:
