@@ -53,6 +53,7 @@ def largest_terms(kernel_row: np.ndarray, column: np.ndarray, count: int) -> tup
     """The nodes j with the largest terms of Σ_j K[j] · X[j], in node order, and the number of other nodes reached."""
     reached = np.flatnonzero(kernel_row)
     size = np.abs(kernel_row[reached] * column[reached])
+    count += len(reached) == count + 1  # "from 1 more" would be longer than the term
     shown = reached[np.lexsort((-kernel_row[reached], -size))[:count]]
     return np.sort(shown), len(reached) - len(shown)
 

@@ -1,34 +1,18 @@
 """The shapes that every figure is made from."""
 
-import html
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from dcnn_viz.figures.colours import AGAINST, FOR, NEUTRAL, Scale
+from dcnn_viz.figures.names import literal, shortened
 
 Figure: TypeAlias = dict[str, Any]
 
 GRID = "rgba(128,138,155,0.2)"
 TICK_LENGTH = 26
 NUMBERED_UP_TO = 14  # columns of a heatmap
-
-
-def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
-    """Plotly reads text as HTML, so names are escaped, and cut to fit."""
-    return [html.escape(_cut(str(text), longest), quote=False) for text in texts]
-
-
-def _cut(text: str, longest: int) -> str:
-    """Between words where there are any. A short end stays, since it often tells names apart."""
-    if len(text) <= longest:
-        return text
-    last = re.search(rf"(?<=[\s_/-])[^\s_/-]{{1,{longest // 3}}}$", text)
-    end = last[0] if last else ""
-    start = re.match(r"(.*[^\s_/-])[\s_/-]", text[: longest - len(end)], re.DOTALL)
-    return f"{start[1]}…{end}" if start else f"{text[: longest - 4]}…{text[-3:]}"
 
 
 def as_share(share: float) -> str:
@@ -89,8 +73,8 @@ def heatmap(
         trace["meta"]["levels"] = scale.levels(values).tolist()
         number_format = number_format or (".4~g" if len(names) <= 7 else ".2~g")
         trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}} if len(row_names) <= 12 else {}
-    widest = max((len(_cut(str(name), longest)) for name in column_names), default=0)
-    slanted = widest * len(names) > 52
+    widest = max(map(len, shortened(column_names, longest)), default=0)
+    slanted = widest * len(names) > 44
     below = 36 + (round(4.6 * widest) - 6 if slanted else 0)
     ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
     return figure(
@@ -121,4 +105,4 @@ def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | N
 
 def _width_of(names: Sequence[object]) -> int:
     """Pixels for tick labels. Fixed margins spare Plotly the second pass that measuring them takes."""
-    return 12 + round(6.4 * max((len(_cut(str(name), TICK_LENGTH)) for name in names), default=0))
+    return 12 + round(6.4 * max(map(len, shortened(names, TICK_LENGTH)), default=0))

@@ -10,7 +10,6 @@ from scipy import sparse
 from dcnn_viz.core.diffusion import Diffusion, diffuse
 from dcnn_viz.core.features.columns import dense
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.core.wording import counted
 from dcnn_viz.figures.basics import Figure, as_share, heatmap
 from dcnn_viz.figures.colours import Scale, scale_for
 
@@ -59,9 +58,7 @@ def by_hop(
         sizes = np.abs(values if len(among) == values.shape[1] else values[:, among])
         others = np.count_nonzero(sizes, axis=1) - np.count_nonzero(shown, axis=1)
         for hop, (count, inside, total) in enumerate(zip(others, np.abs(shown).sum(1), sizes.sum(1), strict=True)):
-            rest = (
-                f"{counted(count, what)}, with {as_share(1 - inside / total)} of the total" if count else "only zeros"
-            )
+            rest = f"{count:,} more, with {as_share(1 - inside / total)} of the total" if count else "only zeros"
             left_out[hop] = f"Left out at hop {hop}: {rest}"
     if extra:
         shown, shown_names = np.column_stack([shown, extra[1]]), [*shown_names, extra[0]]

@@ -6,8 +6,9 @@ import numpy as np
 
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import Picture
-from dcnn_viz.figures.basics import Figure, figure, literal
+from dcnn_viz.figures.basics import Figure, figure
 from dcnn_viz.figures.colours import NEUTRAL
+from dcnn_viz.figures.names import literal
 from dcnn_viz.figures.paints import Paint, Shades
 
 NAMES_UP_TO = 60

@@ -8,8 +8,9 @@ import pandas as pd
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.tasks import position_of
 from dcnn_viz.core.wording import quoted
-from dcnn_viz.figures.basics import Figure, bars, literal
+from dcnn_viz.figures.basics import Figure, bars
 from dcnn_viz.figures.colours import NEUTRAL
+from dcnn_viz.figures.names import literal
 from dcnn_viz.learning.findings.topics import by_topic
 from dcnn_viz.learning.results.importance import Importance
 

@@ -13,6 +13,7 @@ from scipy import special
 
 from dcnn_viz.core.wording import counted
 from dcnn_viz.drawing.rings import rings
+from dcnn_viz.figures.names import shortened
 from dcnn_viz.learning.findings.sentence import called
 from dcnn_viz.learning.findings.topics import topics
 from dcnn_viz.learning.model.numpy_network import Weights
@@ -21,6 +22,7 @@ from dcnn_viz.learning.results.run import Run
 
 HOPS_SHOWN, CLASSES_SHOWN = 4, 4
 FEATURES_SHOWN = {1: 6, 2: 4, 3: 3, 4: 2}  # by the number of hops shown
+NAME_LENGTH = 24
 RING_SIZES = (10, 20, 20)  # the most nodes drawn at each distance from the example
 
 
@@ -34,13 +36,15 @@ def network_picture(
     wires = np.repeat(hops, len(features)), np.tile(features, len(hops))
     asked = [name in (why.for_class, why.against) for name in run.classes]
     classes = _largest(why.probabilities + asked, CLASSES_SHOWN)
+    names = [run.feature_names[feature] for feature in features]
     others = why.terms.size - len(wires[0])
     rows, places, links = rings(why.kernel, run.task.P, RING_SIZES)
     return {
         "places": places.round(3).tolist(),
         "links": links.tolist(),
         "hops": [_hop(run, why, int(hop), rows) for hop in hops],
-        "features": [run.feature_names[feature] for feature in features],
+        "features": names,
+        "short_names": shortened(names, NAME_LENGTH),
         "raw": why.raw[wires].tolist(),
         "scaled": why.scaled[wires].tolist(),
         "rest": f"{counted(others, 'other cell')} and the bias" if others else "the bias",

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import dcnn_viz as dv
-from dcnn_viz.core.arithmetic import as_fraction, heaviest_walks
+from dcnn_viz.core.arithmetic import as_fraction, heaviest_walks, largest_terms
 from dcnn_viz.core.settings import RULES
 from dcnn_viz.core.table import Table
 from tests.graphs import random_graph
@@ -155,3 +155,9 @@ def test_fractions_are_shown_only_when_exact():
 def test_bad_settings_are_refused(bad):
     with pytest.raises(dv.GraphError, match=next(iter(bad))):
         dv.Diffusion(dv.sample("karate"), **bad)
+
+
+@pytest.mark.parametrize(("reached", "shown", "others"), [(5, 5, 0), (6, 6, 0), (7, 5, 2)])
+def test_a_sum_never_hides_just_one_term(reached, shown, others):
+    nodes, rest = largest_terms(np.ones(reached), np.arange(reached), 5)
+    assert (nodes.tolist(), rest) == (list(range(reached - shown, reached)), others)

@@ -9,33 +9,39 @@ import { outline, stroke } from "./shapes.js";
 
 const VALUES_UP_TO = 20;
 const VALUES_NEED = 55; // pixels between neighbours
+const BUTTONS = 36; // pixels that they take at the top
 
-// Text that would cover earlier text is left to the hover.
-function writerOn(context, { width }, theme) {
-  const written = [];
-  return (text, x, y, colour, weight = 400) => {
+// Text goes to the first of its `places` that is free, or else is left to the hover.
+// A place is [x, y, side]: with a side of −1 or 1 the text ends or starts at x. Boxes are [x, y, half wide, half high].
+function writerOn(context, { width, height }, theme, taken) {
+  const meet = (one, other) => [0, 1].every((axis) => Math.abs(one[axis] - other[axis]) < one[axis + 2] + other[axis + 2]);
+  return (text, places, colour, weight = 400) => {
     context.font = `${weight} 12px ${theme.font}`;
-    const shown = text.length > 24 ? `${text.slice(0, 23)}…` : text;
+    const shown = text.length > 22 ? `${text.slice(0, 12)}…${text.slice(-9)}` : text;
     const half = context.measureText(shown).width / 2;
-    const left = clamp(x, half + 2, width - half - 2);
-    if (written.some((other) => Math.abs(other.left - left) < other.half + half && Math.abs(other.y - y) < 12)) return;
-    written.push({ left, y, half });
+    const boxes = places.map(([x, y, side = 0]) => [clamp(x + side * half, half + 2, width - half - 2), y, half, 6]);
+    const box = boxes.find((each) => each[1] > BUTTONS + 6 && each[1] < height - 4 && !taken.some((other) => meet(each, other)));
+    if (!box) return;
+    taken.push(box);
     Object.assign(context, { strokeStyle: theme.background, lineWidth: 3.5, lineJoin: "round", fillStyle: colour });
-    context.strokeText(shown, left, y);
-    context.fillText(shown, left, y);
+    context.strokeText(shown, box[0], box[1]);
+    context.fillText(shown, box[0], box[1]);
   };
 }
 
 // `selected` is a thing, `pointed` are things, and `tags` are pairs of an item and a few words.
 export function drawMarks(context, projection, theme, { looks, valueOf, selected, pointed, litEdges, tags, trail }) {
   const { sketch, radius, visible } = projection;
-  const write = writerOn(context, projection, theme);
+  const reachOf = (thing) => projection.radiusOf(thing) * 1.2;
+  const ringed = [...pointed, ...tags.map(([item]) => sketch.thingOf(item)), ...(selected ? [selected] : [])];
+  const write = writerOn(context, projection, theme, ringed.map((thing) => [...projection.pointOf(thing), reachOf(thing) + 3, reachOf(thing) + 3]));
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineCap: "round" });
   const ring = (thing, colour, gap, text, side) => {
-    const [[x, y], reach] = [projection.pointOf(thing), projection.radiusOf(thing) * 1.2];
-    outline(context, CIRCLE, x, y, reach + gap);
+    const [[x, y], reach] = [projection.pointOf(thing), reachOf(thing) + gap];
+    outline(context, CIRCLE, x, y, reach);
     stroke(context, colour, 2.2);
-    if (text && projection.shows(x, y)) write(text, x, y + side * (reach + 15), colour, 700);
+    const places = [[x, y + side * (reach + 12)], [x + reach + 4, y, 1], [x - reach - 4, y, -1], [x, y - side * (reach + 12)]];
+    if (text && projection.shows(x, y)) write(text, places, colour, 700);
   };
   const unlessNamed = (thing) => (areNamed(projection) ? "" : sketch.nameOf(thing));
 
@@ -54,7 +60,7 @@ export function drawMarks(context, projection, theme, { looks, valueOf, selected
   if (selected?.edge !== undefined) drawEdge(context, projection, selected.edge, theme.text, 2);
   context.restore();
 
-  for (const thing of pointed) ring(thing, theme.accent, 7, unlessNamed(thing), -1.3);
+  for (const thing of pointed) ring(thing, theme.accent, 7, unlessNamed(thing), -1);
   for (const [item, tag] of tags) ring(sketch.thingOf(item), theme.accent, 1.5, tag, -1);
   if (selected) ring(selected, theme.text, 4.5, unlessNamed(selected), 1);
   for (const node of areNamed(projection) ? visible : []) {
@@ -65,7 +71,7 @@ export function drawMarks(context, projection, theme, { looks, valueOf, selected
       context.fillText(sketch.nameOf({ node }), x, y + 0.5);
     } else lines.push(sketch.nameOf({ node }));
     if (visible.length <= VALUES_UP_TO && projection.scale >= VALUES_NEED && valueOf(item) !== undefined) lines.push(brief(valueOf(item)));
-    lines.forEach((line, row) => write(line, x, y + radius * 1.2 + 13 * (row + 1), theme.text));
+    lines.forEach((line, row) => write(line, [[x, y + radius * 1.2 + 14 + 13 * row]], theme.text));
   }
   if (trail) {
     context.beginPath();

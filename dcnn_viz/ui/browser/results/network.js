@@ -94,10 +94,10 @@ class Network {
     const most = hop.strongest.K ? `, with the most weight, ${brief(hop.strongest.K)}, on ${hop.strongest.name}` : "";
     const heard = div("heard-by", neighbourhood(this.picture, hop), element("span", {}, `hop ${hop.hop}`));
     this.pointing.add(heard, "K", wires, () => [`K at hop ${hop.hop} is a row of P to the power ${hop.hop}.`, `It reaches ${hop.reach}${most}.`]);
-    return div("hop", heard, ...wires.map((wire, f) => this.#wire(wire, hop.hop, features[f])));
+    return div("hop", heard, ...wires.map((wire, f) => this.#wire(wire, hop.hop, features[f], this.picture.short_names[f])));
   }
 
-  #wire(wire, hop, feature) {
+  #wire(wire, hop, feature, shortName) {
     const { raw, scaled, frames } = this.picture;
     const [input, weight, unit] = [div("input", short(scaled[wire])), div("weight"), div("unit")];
     const heaviest = largest(frames.flatMap((frame) => frame.Wc));
@@ -122,7 +122,7 @@ class Network {
       `Z = tanh(${brief(weighted[wire])}) = ${brief(Z[wire])}`,
       `tanh squashes ${cell} to between −1 and 1.`,
     ]);
-    const row = div("wire", element("span", { title: feature }, feature), input, weight, unit);
+    const row = div("wire", element("span", { title: feature }, shortName), input, weight, unit);
     this.pointing.lightWith(row, [wire, ...this.picture.classes.map((_, c) => `class ${c}`)]);
     return row;
   }

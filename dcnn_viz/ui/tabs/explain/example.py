@@ -10,6 +10,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import explanation as figures
 from dcnn_viz.figures.colours import AGAINST, FOR, thin_scale
+from dcnn_viz.figures.names import shortened
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.findings.gist import claim, gist
 from dcnn_viz.learning.results.explanation import Explanation
@@ -21,7 +22,7 @@ from dcnn_viz.ui.widgets.controls import choose
 from dcnn_viz.ui.widgets.text import Html, fill, join, say
 
 ZOOMED_TO = 6
-BAR = '<tr><th scope="row" title="{0}">{0}</th><td><i style="{1}"></i></td><td>{2}</td></tr>'
+BAR = '<tr><th scope="row" title="{}">{}</th><td><i style="{}"></i></td><td>{}</td></tr>'
 
 
 @dataclass
@@ -88,12 +89,12 @@ def _bars(title: str, remark: str, shares: pd.Series) -> Html:
     """As markup, since three Plotly charts would take longer to draw than all the rest of the tab."""
     low, high = min(shares.min(), 0), max(shares.max(), 0)
 
-    def row(name: object, share: float) -> Html:
+    def row(name: object, short: str, share: float) -> Html:
         start, length = (each / (high - low or 1) for each in (min(share, 0) - low, abs(share)))
         style = f"margin-left: {start:.1%}; width: {length:.1%}; background: {AGAINST if share < 0 else FOR}"
-        return fill(BAR, name, style, f"{share:z.2f}".replace("-", "−"))
+        return fill(BAR, name, short, style, f"{share:z.2f}".replace("-", "−"))
 
-    rows = join([row(name, share) for name, share in shares.items()])
+    rows = join(list(map(row, shares.index, shortened(shares.index, 22), shares)))
     return fill("<div><b>{}</b><small>{}</small><table>{}</table></div>", title, remark, rows)
 
 
