@@ -24,7 +24,9 @@ from benchmarks.graphs import write_graph
 from benchmarks.timing import Row, best_of, print_rows
 from benchmarks.torch_peers import PEERS, peer_data, train_peer
 from dcnn_viz.core.features.columns import dense
+from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL
 from dcnn_viz.core.graph import Graph
+from dcnn_viz.core.tasks import ROLES
 
 SEEDS = range(3)  # when a run stops depends on its seed
 LARGE = 100_000
@@ -116,13 +118,24 @@ def diffusing(_: argparse.Namespace) -> Iterator[Row]:
 
 
 def predicting(_: argparse.Namespace) -> Iterator[Row]:
-    """A run that can travel, trained on a small graph, meets a large one. Both jobs start from empty caches."""
+    """Both jobs start from empty caches, and work out the same inputs. Only a tied run has met the graph before."""
     with TemporaryDirectory() as folder:
         small, large = (dv.read_graph(*write_graph(Path(folder), "random", nodes)) for nodes in (3_000, LARGE))
-    run = dv.train(small, structure=())
-    seconds = best_of(lambda: run.predict(uncached(large)), repeats=5)
-    diffusion_seconds = best_of(lambda: dv.Diffusion(uncached(large)).features(), repeats=5)
-    yield Row(f"`run.predict` on {LARGE:,} new nodes", seconds, "diffusing them", diffusion_seconds, "within 1.5x")
+    # A Diffusion has no known labels, so it gets as many columns in their place.
+    labels = np.eye(len(large.nodes.classes))[large.nodes.class_codes]
+    widened = dv.from_arrays(large.edges.ends, np.hstack([large.nodes.encoded.values, labels]))
+    for name, group, trained_on, diffused, diffused_groups in [
+        ("its columns alone", (), small, large, ()),
+        ("degree and triangles", ROLES, small, large, ROLES),
+        ("known labels", (KNOWN_LABELS,), large, widened, ()),
+        ("community axes", (SPECTRAL,), large, large, (SPECTRAL,)),
+    ]:
+        run = dv.train(trained_on, structure=group, epochs=1)
+        seconds = best_of(lambda run=run: run.predict(uncached(large)))
+        theirs = best_of(lambda g=diffused, s=diffused_groups: dv.Diffusion(uncached(g), structure=s).features())
+        yield Row(
+            f"`run.predict` on {LARGE:,} nodes, with {name}", seconds, "diffusing the same", theirs, "within 1.5x"
+        )
 
 
 PARTS = {part.__name__: part for part in (peers, featureless, diffusing, predicting)}

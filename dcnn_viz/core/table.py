@@ -120,6 +120,14 @@ class Table:
         """Each row's position in `classes`, or -1 where it has no label."""
         return self._coded_labels[1]
 
+    @property
+    def class_ranges(self) -> pd.Series | None:
+        """The rising lower bound of each class, if the import cut them from amounts and named them by their bounds."""
+        names = pd.Series(self.classes, self.classes, dtype="str")
+        bounds = pd.to_numeric(names.str.replace(r" to (under )?\S+$", "", regex=True), errors="coerce")
+        are_cut = names.str.contains(" to under ").any() and bounds.notna().all() and bounds.is_unique
+        return bounds.sort_values() if are_cut else None
+
     @cached_property
     def _coded_labels(self) -> tuple[tuple[str, ...], np.ndarray]:
         if self.label is None:

@@ -38,18 +38,22 @@ def within(job: Generator[object, None, T], step: Progress) -> Generator[Progres
 
 def watched(job: Generator[object, None, T], title: str) -> T:
     """Finish a job. If it takes long and a terminal or notebook is watching, show its progress meanwhile."""
-    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+    in_notebook = "ipykernel" in sys.modules
+    if not (in_notebook or (sys.stderr and sys.stderr.isatty())):
         return finish(job)
     from tqdm import tqdm
 
     plain, filling = "{desc} [{elapsed}]", "{desc} {percentage:3.0f}%|{bar:20}| [{elapsed}]"
-    bar, ended = tqdm(desc=title, bar_format=plain, delay=QUIET_SECONDS, miniters=0, leave=False), threading.Event()
+    screen = sys.stdout if in_notebook else sys.stderr  # a notebook would leave an empty red box of stderr
+    bar = tqdm(desc=title, file=screen, bar_format=plain, delay=QUIET_SECONDS, miniters=0, leave=False)
+    ended = threading.Event()
 
     def note(update: object) -> None:
         if isinstance(update, Progress):
             bar.n, bar.total, bar.desc, bar.bar_format = update.done, update.total, f"{title}: {update.text}", filling
-        elif number := getattr(update, "number", None):  # an epoch, of which nobody knows how many there will be
-            bar.desc, bar.bar_format = f"{title}: epoch {number}", plain
+        else:  # such as an epoch, of which nobody knows how many there will be
+            number = getattr(update, "number", None)
+            bar.desc, bar.bar_format = f"{title}: epoch {number}" if number else title, plain
 
     def redraw() -> None:
         """From a thread of its own, so that the clock moves during a long step too."""

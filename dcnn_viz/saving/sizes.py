@@ -9,6 +9,7 @@ from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.learning.results.activations import activation_bytes
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.trained import Trained
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.graph_tables import BLOCK_CELLS, BLOCK_ROWS
 from dcnn_viz.saving.tables import result_cells
@@ -21,7 +22,7 @@ def csv_peak_bytes(rows: int, columns: int) -> int:
     return CSV_CELL * rows * columns
 
 
-def predictions_bytes(run: Run) -> int:
+def predictions_bytes(run: Trained) -> int:
     return csv_peak_bytes(len(run.probabilities), len(run.classes) + 12 + REASON_CELLS) + activation_bytes(run)
 
 

@@ -72,7 +72,8 @@ def predictions_csv(run: Run, refitted: np.ndarray | None = None) -> bytes:
 
 
 def applied_csv(applied: Applied) -> bytes:
-    return _keyed_csv(applied.task, applied.predictions)
+    why = reasons(applied.moved, np.arange(len(applied.probabilities)))
+    return _keyed_csv(applied.task, applied.predictions.assign(reasons=why))
 
 
 def baseline_csv(task: Task, predictions: pd.DataFrame) -> bytes:
@@ -99,7 +100,7 @@ def by_hop_csv(values: np.ndarray, ids: pd.Index) -> bytes:
 
 def has_own_split(run: Run) -> bool:
     """Whether the seed alone would deal another split, as it would after labels were painted."""
-    return not np.array_equal(deal(run.task), run.parts)
+    return run.split_summary.origin == "given" or not np.array_equal(deal(run.task), run.parts)
 
 
 def row_keys(graph: Graph, table: Table, rows: slice = slice(None)) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dcnn_viz as dv
+from dcnn_viz.learning.findings.ranking import ranked_table
 from dcnn_viz.paths import APP_ROOT
 from dcnn_viz.saving.view import View
 from dcnn_viz.saving.workspace import Workspace
@@ -83,6 +84,19 @@ def test_a_missing_column_is_named_and_another_is_not_taken_for_the_class(traine
     table.drop(columns="class").to_csv(nodes, index=False)
     apply(visitor, [edges, nodes])
     visitor.sees("so there is no score")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_files_dropped_one_by_one_join_and_their_predictions_have_reasons(trained, tmp_path, step):
+    visitor, run = trained(dv.read_graph(*month(tmp_path, 0)), structure=())
+    files = month(tmp_path, 1, first=500)
+    for file in files[::step]:
+        apply(visitor, [file])
+        expect(visitor.page.locator(".st-key-applied")).to_be_visible()
+        visitor.settle()
+    expected = ranked_table(run.apply(dv.read_graph(*files)).moved, by=run.rare_class, length=5)
+    expect(visitor.page.locator(".st-key-applied td:last-child")).to_have_text(expected.reasons.tolist())
+    assert b"dcnn_reasons" in visitor.download("Download")
 
 
 def test_new_rows_join_the_graph_and_are_scored_by_themselves(trained, tmp_path):

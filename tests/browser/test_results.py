@@ -176,7 +176,8 @@ def test_the_ranked_list_filters_sorts_and_selects(opened, run):
     rows.nth(2).click()
     expect(visitor.box("Node")).to_have_value(expected.index[2])
     reasons = {row["id"]: row["dcnn_reasons"] for row in exported_predictions(visitor)}
-    assert [reasons[node] for node in expected.index] == expected.reasons.tolist()
+    alike = expected.reasons[expected.predicted == "common"]
+    assert [reasons[node] for node in alike.index] == alike.tolist() != []
 
     visitor.option("What drives it")
     expect(visitor.box("Class")).to_have_count(0)

@@ -26,10 +26,10 @@ class Screen(io.StringIO):
             return self.written.wait_for(lambda: text in self.getvalue(), timeout=30)
 
 
-def screen_for(monkeypatch, is_terminal):
+def screen_for(monkeypatch, is_terminal, stream="stderr"):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(sys, "stderr", Screen(is_terminal))
-    return sys.stderr
+    monkeypatch.setattr(sys, stream, Screen(is_terminal))
+    return getattr(sys, stream)
 
 
 def two_steps():
@@ -40,7 +40,7 @@ def two_steps():
 
 @pytest.mark.parametrize("place", ["terminal", "notebook"])
 def test_a_watcher_sees_steps_and_epochs(monkeypatch, place):
-    screen = screen_for(monkeypatch, place == "terminal")
+    screen = screen_for(monkeypatch, place == "terminal", "stderr" if place == "terminal" else "stdout")
     if place == "notebook":
         monkeypatch.setitem(sys.modules, "ipykernel", SimpleNamespace())
 

@@ -1,5 +1,6 @@
+from dcnn_viz.learning.results.new_labels import labelled_like
 from dcnn_viz.reading.importer import import_files, interpret, parse
-from dcnn_viz.reading.likeness import choices_like, labelled_like
+from dcnn_viz.reading.likeness import choices_like, notes_that_hold
 from dcnn_viz.reading.sources import Source, with_choices
 
 EDGES = Source("edges.csv", b"source,target,cost\na,b,2\nb,c,3\nc,d,4\n")
@@ -26,6 +27,14 @@ def test_a_feature_is_not_taken_for_the_missing_class_but_a_renamed_class_is():
     assert read_like(earlier, "id,label\na,0\nb,1\nc,0\nd,1\n").nodes.label is None
     earlier = files("id,paid\na,0\nb,1\nc,1\nd,0\n", label="paid")
     assert read_like(earlier, "id,class\na,0\nb,1\nc,0\nd,1\n").nodes.label == "class"
+
+
+def test_notes_on_roles_go_and_those_on_missing_rows_too_if_the_files_are_appended():
+    graph = import_files(files("id,class,plan,x\na,p,pro,1.5\nb,q,pro,\ne,q,pro,2\n,p,pro,3\n")).graph
+    every, apart, appended = map(" ".join, (graph.notes, notes_that_hold(graph, False), notes_that_hold(graph, True)))
+    assert all(words in every and words not in apart for words in ("The class is", '"plan"', "Gaps in"))
+    assert all(words in apart and words not in appended for words in ("no row for", "without edges"))
+    assert "without an id" in appended
 
 
 def test_amounts_fall_into_the_earlier_ranges():

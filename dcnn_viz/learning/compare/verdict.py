@@ -33,7 +33,7 @@ def remarks(first: Problem, split: SplitSummary, seeds: int) -> tuple[str, ...]:
     if seeds > 1:
         sentences.insert(0, f"The figures are means over {seeds} seeds, ± one standard deviation.")
         if split.origin == "column" and task.table.other_splits:
-            sentences.append("Each further seed takes the next such column.")
+            sentences.append(f"The data has {1 + len(task.table.other_splits)} splits, and each seed takes the next.")
     if not first.has_features:
         sentences.append(f"The {task.kind}s have no features of their own, so “features only” can only guess.")
     if task.kind == "node" and (agreement := homophily(task.graph.adjacency, task.table.class_codes)):
@@ -69,7 +69,8 @@ def _on_the_dcnn(standings: Standings) -> str:
     rival = max((method for method in _rows(standings) if method != DCNN), key=standings.mean)
     ours, theirs, gap = _scored(standings, DCNN), _scored(standings, rival), standings.gap(DCNN, rival)
     if gap.is_clear:
-        return f"The DCNN wins, with {standings.mean(DCNN):.3f}, ahead of {theirs}."
+        is_said = rival == "features only"  # in the sentence on the graph
+        return "The DCNN wins against every baseline." if is_said else f"The DCNN wins: the best baseline is {theirs}."
     if standings.gap(rival, DCNN).is_clear:
         return f"A baseline wins: {ours} is behind {theirs}."
     if abs(gap.size) <= LEAST_GAP:

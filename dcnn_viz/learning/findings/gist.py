@@ -1,10 +1,12 @@
 """One explanation in a few sentences, each of which follows from its shares."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from dcnn_viz.core.features.structure import KNOWN_LABELS
-from dcnn_viz.learning.findings.reasons import amount, labelled_neighbours, tally
+from dcnn_viz.learning.findings.reasons import amount, hears_itself_alone, labelled_neighbours, place, tally
 from dcnn_viz.learning.findings.sentence import Sentence, called, together
 from dcnn_viz.learning.findings.topics import by_topic, twins
 from dcnn_viz.learning.results.explanation import Explanation
@@ -40,7 +42,7 @@ def prediction_sentence(run: Trained, example: int) -> Sentence:
 
 def gist(run: Trained, why: Explanation) -> Sentence:
     example = run.task.example_ids.get_loc(why.example)
-    sentences = _balance(run, why), _features(run, why), _source(run, why), _labels(run, why, example)
+    sentences = _balance(run, why), _features(run, why, example), _source(run, why), _labels(run, why, example)
     return sum(sentences, prediction_sentence(run, example))
 
 
@@ -68,27 +70,29 @@ def _counting(shares: pd.Series) -> pd.Series:
     return shares[shares.abs() > max(NEGLIGIBLE * shares.abs().sum(), 1e-6)]
 
 
-def _features(run: Trained, why: Explanation) -> Sentence:
+def _features(run: Trained, why: Explanation, example: int) -> Sentence:
     """Among thousands, even the leading features have a small part, so each is measured against the largest."""
     shares = by_topic(why.by_feature)
     sizes = shares.abs().to_numpy()
     shares = shares[sizes >= sizes[twins(shares.index.tolist())]]
     least = max(shares.abs().max() / 8, 1e-6)
     leaders = {"for": shares[shares > least].nlargest(3), "against": shares[shares < -2 * least].nsmallest(1)}
-    slots = {way: [_slot(run, why, name) for name in found.index] for way, found in leaders.items() if len(found)}
+    slot = partial(_slot, run, why, hears_itself_alone(run)[example])
+    slots = {way: list(map(slot, found.index)) for way, found in leaders.items() if len(found)}
     clauses = [f"{way} it: {together(each)}" for way, each in slots.items()]
     names = tuple(name for found in leaders.values() for name in found.index)
     return Sentence(f"The features that speak most {'; '.join(clauses)}.", names) if names else Sentence()
 
 
-def _slot(run: Trained, why: Explanation, feature: str) -> str:
-    """A feature can speak by being low or absent, and its bare name would say the opposite."""
+def _slot(run: Trained, why: Explanation, is_alone: bool, feature: str) -> str:
+    """A feature can speak by being low, absent or a neighbour's, and its bare name would say otherwise."""
     if feature not in run.feature_names:
         return "{}"
     column = run.feature_names.index(feature)
     terms = why.terms[:, column]
     hop = int(np.argmax(terms * np.sign(terms.sum())))
-    return f"{amount(feature, False, run.task.kind, hop)} {{}}" if why.scaled[hop, column] < 0 else "{}"
+    way = amount(feature, False, run.task.kind, hop) if why.scaled[hop, column] < 0 else ""
+    return f"{way} {{}} {place(run, feature, hop, is_alone)}".strip()
 
 
 def _source(run: Trained, why: Explanation) -> Sentence:

@@ -24,7 +24,7 @@ def kept_by(run: Trained, among: str) -> np.ndarray:
 
 
 def ranked_table(run: Trained, among: str = "all", by: str | None = None, length: int = 20) -> pd.DataFrame:
-    """The top of the list, by id. `probability` is that of the class `by`, or else of the predicted one.
+    """The top of the list, by id. The probability and the reasons are those of the class `by`, or the predicted one.
 
     The likeliest come first, except that the unsure are listed from the least sure.
     """
@@ -40,6 +40,6 @@ def ranked_table(run: Trained, among: str = "all", by: str | None = None, length
         "probability": probability[top],
         "label": named(task.table.class_codes[top], run.classes),
         "split": named(run.parts[top], PARTS),
-        "reasons": reasons(run, top),
+        "reasons": reasons(run, top, code),
     }
     return pd.DataFrame(columns, task.example_ids[top].rename("id"))

@@ -16,14 +16,21 @@ from dcnn_viz.learning.train.split import SplitSummary
 Threshold = TypeVar("Threshold", float, np.ndarray)
 
 UNTESTED = "No label was held out for a test, so nothing says how good these predictions are."
+GUESSING = "This run is no better than guessing: luck alone could give its score."
+RANKS_ONLY = (
+    "At this threshold its labels are no better than guessing, though its probabilities rank better than chance. "
+    "Go by the probabilities, or move the threshold."
+)
 DIRECTIONS = {"along": "along the edges", "against": "against the edges", "both": "both ways"}
 
 
 def warnings(run: Trained) -> list[str]:
     """What a reader must know before the score."""
     found = []
-    if run.beats_guessing is False:
-        found.append("This run is no better than guessing: luck alone could give its score.")
+    if run.commonest and run.commonest[1] == 1:
+        found.append(f"Every test label is {quoted(run.commonest[0])}, so the score says nothing of any other class.")
+    elif run.beats_guessing is False:
+        found.append(RANKS_ONLY if run.ranks_well else GUESSING)
     if never := run.never_predicted:
         found.append(f"It never predicts {listed(never)}{'' if run.scores is None else ' in the test part'}.")
     return found
@@ -58,7 +65,7 @@ def split_sentence(split: SplitSummary, dealer: str) -> str:
         return f"All {counted(split.sizes[0], 'label')} train."
     origin = {
         "seed": f"was dealt by {dealer}",
-        "column": f"comes from the column {quoted(split.column)}",
+        "column": "comes with the data",
         "given": "was given",
         "carried": "is carried over from the last run",
     }[split.origin]
@@ -81,11 +88,19 @@ def choice_sentence(run: Trained) -> str:
     return " ".join(sentences)
 
 
+def _why_unscored(applied: Applied) -> str:
+    if applied.scored:
+        return "None of the new labels is a class of the run"
+    if not applied.task.table.classes:
+        return f"The new data has no {quoted(applied.run.task.table.label)} labels"
+    return f"No labelled {applied.task.kind} is new to the run"
+
+
 def applied_sentence(applied: Applied) -> str:
     """How a run does on new data, as far as that has labels to tell."""
     scores, kind = applied.scores, applied.task.kind
     if scores is None:
-        return f"No labelled {kind} is new to the run, so there is no score."
+        return f"{_why_unscored(applied)}, so there is no score."
     right = round(scores["accuracy"] * applied.scored)
     low, high = interval(right, applied.scored)
     second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"

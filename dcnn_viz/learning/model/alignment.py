@@ -26,7 +26,7 @@ def unseen_categories(table: Table, trained: Table) -> list[str]:
     """A note for each text column with values that training never saw."""
     notes = []
     for name in _text_columns(trained):
-        values = _as_text(table.column(name)).dropna()
+        values = as_text(table.column(name)).dropna()
         if len(unseen := values[~values.isin(trained.frame[name].unique())]):
             what = f"{listed(unseen.unique())} in {counted(len(unseen), 'row')}"
             notes.append(f"{quoted(name)} holds {what}. The run never saw that, and takes it for a gap.")
@@ -47,7 +47,7 @@ def _encoded_like(table: Table, trained: Table) -> Features:
         decimals[name] = decimals[name].where(
             np.isfinite(decimals[name]), typical(trained.column(name).to_numpy(float))
         )
-    mended = pd.DataFrame({name: _as_text(table.column(name)) for name in texts}, frame.index)
+    mended = pd.DataFrame({name: as_text(table.column(name)) for name in texts}, frame.index)
     frame = pd.concat([frame.drop(columns=[*decimals, *texts], errors="ignore"), decimals, mended], axis=1)
     return encode(frame, trained.features, table.sparse)
 
@@ -63,6 +63,6 @@ def _text_columns(table: Table) -> list[str]:
     return table.frame.select_dtypes(exclude=["number", "bool"]).columns.intersection(table.features).tolist()
 
 
-def _as_text(cells: pd.Series) -> pd.Series:
+def as_text(cells: pd.Series) -> pd.Series:
     """Categories such as 1, 2 and "other" are read as numbers from a file that has no "other"."""
     return cells.convert_dtypes().astype("str") if is_numeric_dtype(cells) else cells

@@ -37,7 +37,7 @@ class KnownLabels(NamedTuple):
         heard = counts.sum(axis=0) - counts
         return cls(classes.astype(np.int16), folds, heard / np.maximum(heard.sum(axis=1, keepdims=True), 1))
 
-    def values(self, fold: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def values(self, fold: int, rows: np.ndarray) -> np.ndarray:
         """The features of some nodes, as the nodes of one fold hear them."""
         shares = self.shares[fold]
         by_class = np.vstack([np.eye(len(shares)) - shares, np.zeros(len(shares))], dtype=np.float32)
@@ -47,12 +47,16 @@ class KnownLabels(NamedTuple):
 
     def diffused(self, P: sparse.csr_array, hops: int) -> list[np.ndarray]:
         """P^h · values for each hop, each node with the values of its own fold. Hop 0 is all zeros."""
-        edge_rows = ((0, P.shape[0] - len(self.folds)), (0, 0))  # where edges are nodes too, they lend no label
-        heard = list(diffuse(P, np.pad(self.values(NO_FOLD), edge_rows), hops))
-        heard[0].fill(0)
+        silence = np.zeros((P.shape[0], self.shares.shape[1]), np.float32)
+        if not hops:
+            return [silence]
+        lenders = np.flatnonzero(self.classes >= 0)
+        first_step = P[:, lenders]  # every other row is 0
+        heard = list(diffuse(P, first_step @ self.values(NO_FOLD, lenders), hops - 1))
         for fold in range(FOLDS):
-            rows = np.flatnonzero(self.folds == fold)
-            last_step, earlier = P[rows], diffuse(P, np.pad(self.values(fold), edge_rows), hops)
+            rows, near = np.flatnonzero(self.folds == fold), first_step @ self.values(fold, lenders)
+            heard[0][rows] = near[rows]
+            last_step, earlier = P[rows], diffuse(P, near, hops)
             for values in heard[1:]:
                 values[rows] = last_step @ next(earlier)
-        return heard
+        return [silence, *heard]

@@ -42,7 +42,7 @@ def importance_of(run: Trained) -> Importance:
     return Importance(
         pd.DataFrame(parts.sum(axis=0)[order], features, classes),
         pd.DataFrame(parts.sum(axis=1), columns=classes).rename_axis("hop"),
-        pd.DataFrame(direction[order], features, classes),
+        pd.DataFrame(direction[order], features, classes)[~features.duplicated()],  # a user's column may share a name
     )
 
 

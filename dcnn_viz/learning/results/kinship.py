@@ -12,6 +12,7 @@ from dcnn_viz.learning.model.alignment import aligned_features
 
 SAMPLE = 2000  # rows, evenly spaced: enough to judge by, at a cost that does not grow with the graph
 ENOUGH = 0.5  # of the way from chance to full agreement
+STEADY = 20  # such a column changes this many times less often than shuffling would change it
 
 
 def rows_of_nodes(graph: Graph, earlier: Graph) -> np.ndarray | None:
@@ -25,21 +26,29 @@ def rows_of_nodes(graph: Graph, earlier: Graph) -> np.ndarray | None:
 
 
 def rows_of_examples(task: Task, earlier: Task) -> np.ndarray:
-    """Each example's row in `earlier`, or -1. Equal ids count where the edges or the features bear them out."""
-    rows, graph = task.table.rows_in(earlier.table), task.graph
+    """Each example's row in `earlier`, or -1. Running numbers count where the edges or the features bear them out."""
+    rows, graph, known = task.table.rows_in(earlier.table), task.graph, earlier.graph
     if (rows >= 0).any():
         return rows
-    nodes = _rows_by_id(graph.nodes, earlier.graph.nodes)
-    if not (_edges_agree(graph, earlier.graph, nodes) or _features_agree(graph.nodes, earlier.graph.nodes, nodes)):
+    nodes = _rows_by_id(graph.nodes, known.nodes)
+    if _is_numbered(known.nodes if task.kind == "edge" else earlier.table) and not (
+        _edges_agree(graph, known, nodes) or _features_agree(graph.nodes, known.nodes, nodes)
+    ):
         return rows
     if task.kind == "edge":
-        return rows_by_ends(nodes[graph.edges.ends], earlier.graph.edges.ends, directed=False)
+        return rows_by_ends(nodes[graph.edges.ends], known.edges.ends, directed=False)
     return _rows_by_id(task.table, earlier.table)
 
 
 def _rows_by_id(table: Table, earlier: Table) -> np.ndarray:
     ids, earlier_ids = table.frame.index, earlier.frame.index
     return np.arange(len(ids)) if ids.equals(earlier_ids) else earlier_ids.get_indexer(ids)
+
+
+def _is_numbered(table: Table) -> bool:
+    """Whether most ids are like 7 or "user 7". Names and keys are not shared by accident."""
+    digits = table.frame.index[_spaced(np.arange(len(table)))].str.extract(r"([0-9]+)[^0-9]*$", expand=False)
+    return bool(np.mean(digits.astype(float) <= 2 * len(table)) > ENOUGH)
 
 
 def _edges_agree(graph: Graph, earlier: Graph, rows: np.ndarray) -> bool:
@@ -63,12 +72,14 @@ def _are_edges_of(graph: Graph, ends: np.ndarray) -> bool:
 
 
 def _features_agree(table: Table, earlier: Table, rows: np.ndarray) -> bool:
+    """Most shared rows are as they were, or one column is in nearly all, as a birth year is while amounts move on."""
     shared = _spaced(np.flatnonzero(rows >= 0))
     if not len(shared) or not earlier.encoded.names:
         return False
-    new, old = aligned_features(table.only(shared), earlier), earlier.encoded.values[rows[shared]]
-    found, chance = (np.mean((dense(new) == dense(each)).all(axis=1)) for each in (old, old[::-1]))
-    return bool(found - chance > ENOUGH * (1 - chance))
+    new, old = dense(aligned_features(table.only(shared), earlier)), dense(earlier.encoded.values[rows[shared]])
+    changed, by_chance = new != old, new != old[np.random.default_rng(0).permutation(len(old))]
+    has_steady_column = np.any(STEADY * (changed.sum(axis=0) + 1) < by_chance.sum(axis=0))
+    return bool(has_steady_column or changed.any(axis=1).sum() < ENOUGH * by_chance.any(axis=1).sum())
 
 
 def _spaced(values: np.ndarray) -> np.ndarray:

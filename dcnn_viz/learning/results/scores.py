@@ -1,5 +1,7 @@
 """From probabilities to labels, and from labels to scores. `truth` holds each example's class as a position."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -22,6 +24,12 @@ def confidence_in(predicted: np.ndarray, probabilities: np.ndarray) -> np.ndarra
 def confusion_of(truth: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
     """Counts of true class × predicted class."""
     return np.bincount(truth * class_count + predicted, minlength=class_count**2).reshape(class_count, class_count)
+
+
+def commonest_of(truth: np.ndarray, classes: Sequence[str]) -> tuple[str, float]:
+    """The best that one constant guess gets. Training's commonest could flatter, where a split balances its classes."""
+    counts = np.bincount(truth)
+    return classes[int(counts.argmax())], float(counts.max() / len(truth))
 
 
 def rarer_class(truth: np.ndarray) -> int:
@@ -65,6 +73,13 @@ def interval(right: int, total: int) -> tuple[float, float]:
     return max(centre - reach, 0), min(centre + reach, 1)
 
 
+def ranks_above_chance(truth: np.ndarray, probabilities: np.ndarray) -> bool:
+    """Whether the AUC of two classes is higher than that of the same probabilities shuffled would be."""
+    if probabilities.shape[1] != 2 or not (pairs := np.bincount(truth, minlength=2).prod()):
+        return False
+    return bool(_auc(truth, probabilities[:, 1]) - 0.5 > Z_95 * np.sqrt((len(truth) + 1) / (12 * pairs)))
+
+
 def beats_chance(counts: np.ndarray) -> bool:
     """Whether the predictions of a confusion matrix are right more often than the same ones shuffled would be."""
     total = counts.sum()
@@ -94,10 +109,14 @@ def choose_threshold(truth: np.ndarray, probabilities: np.ndarray) -> float | No
     """From validation examples: EVEN, unless another gains more macro-F1 than luck would. None for more classes."""
     if probabilities.shape[1] != 2:
         return None
-    if len(np.unique(truth)) < 2 or (curve := threshold_curve(truth, probabilities, rarer_class(truth))).empty:
+    rare = rarer_class(truth)
+    if len(np.unique(truth)) < 2 or (curve := threshold_curve(truth, probabilities, rare)).empty:
         return EVEN
-    gains = curve["macro_f1"].to_numpy() - _macro_f1(confusion_of(truth, decide(probabilities, EVEN), 2))
-    if gains.max() <= max(LEAST_GAIN, 0.5 / np.sqrt(np.bincount(truth).min())):
+    counts = confusion_of(truth, decide(probabilities, EVEN), 2)
+    gains = curve["macro_f1"].to_numpy() - _macro_f1(counts)
+    # It is no luck where the rare class ranks high, and EVEN still predicts it half as often as it occurs, or less.
+    is_overlooked = 2 * counts[:, rare].sum() < counts[rare].sum() and ranks_above_chance(truth, probabilities)
+    if gains.max() <= max(LEAST_GAIN, 0 if is_overlooked else 0.5 / np.sqrt(counts[rare].sum())):
         return EVEN
     # The peak of a noisy curve is partly luck, and the middle of its plateau holds up better.
     plateau = curve["threshold"].to_numpy()[gains >= gains.max() - LEAST_GAIN / 2]

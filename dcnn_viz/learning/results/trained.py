@@ -74,9 +74,13 @@ class Trained:
         return replace(self.task.settings, threshold=self.threshold)
 
     @property
+    def ties(self) -> str:
+        """In words, the features in use that mean nothing on another graph."""
+        return " and ".join(STRUCTURAL[group].label.lower() for group in self.task.structure if STRUCTURAL[group].tied)
+
+    @property
     def is_tied(self) -> bool:
-        """Whether it uses features that mean nothing on another graph."""
-        return any(STRUCTURAL[group].tied for group in self.task.structure)
+        return bool(self.ties)
 
     @property
     def travelling_settings(self) -> Settings:
@@ -191,14 +195,18 @@ class Trained:
 
     @property
     def commonest(self) -> tuple[str, float] | None:
-        """The commonest class in training, and the test accuracy of always guessing it."""
-        code = np.bincount(self._part(TRAIN)[0], minlength=1).argmax()
-        return (self.classes[code], float(np.mean(self._part(TEST)[0] == code))) if self._is_tested else None
+        """The commonest class of the test part, and the accuracy of always guessing it."""
+        return scoring.commonest_of(self._part(TEST)[0], self.classes) if self._is_tested else None
 
     @property
     def beats_guessing(self) -> bool | None:
         """Whether the test labels are told apart better than luck would. Finding a rare class counts too."""
         return scoring.beats_chance(self.confusion) if self._is_tested else None
+
+    @property
+    def ranks_well(self) -> bool:
+        """Whether, of two classes, the test AUC is higher than luck would give, whatever the threshold makes of it."""
+        return scoring.ranks_above_chance(*self._part(TEST))
 
     @property
     def confusion(self) -> np.ndarray:
@@ -208,9 +216,10 @@ class Trained:
 
     @property
     def never_predicted(self) -> tuple[str, ...]:
-        """The classes that occur among the examples of `confusion`, and that none of them is given."""
-        counts = self.confusion
-        return tuple(self.classes[code] for code in np.flatnonzero(counts.any(axis=1) & ~counts.any(axis=0)))
+        """The classes that no example is given, or that occur among those of `confusion` and none of these is."""
+        counts, given = self.confusion, np.bincount(self.predicted, minlength=len(self.classes))
+        is_missed = (given == 0) | (counts.any(axis=1) & ~counts.any(axis=0))
+        return tuple(self.classes[code] for code in np.flatnonzero(is_missed))
 
     @property
     def rare_class(self) -> str | None:

@@ -8,11 +8,9 @@ import pandas as pd
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import Task
-from dcnn_viz.learning.model.inputs import Inputs
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.trained import named
-from dcnn_viz.learning.results.transfer import carried
-from dcnn_viz.learning.train.split import UNLABELLED
+from dcnn_viz.learning.results.transfer import carried, moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +27,9 @@ class WhatIf:
 def what_if(run: Run, edited_graph: Graph) -> WhatIf:
     """Scaling, community axes and known labels stay as trained, so only examples within reach of the edit change."""
     task = _comparable_task(run, edited_graph)
-    preparation = carried(run, edited_graph, edited_graph.nodes.rows_in(run.graph.nodes))
-    probabilities = run.weights.probabilities(Inputs(task, preparation).by_hop())
+    edited = moved(run, task, carried(run, edited_graph, edited_graph.nodes.rows_in(run.graph.nodes)))
     old = task.table.rows_in(run.task.table)
-    parts = np.where((old >= 0) & (task.table.class_codes >= 0), run.parts[old], UNLABELLED).astype(np.int8)
-    edited = replace(
-        run, graph=edited_graph, preparation=preparation, probabilities=probabilities, parts=parts, history=()
-    )
+    edited = replace(edited, parts=np.where((old >= 0) & (task.table.class_codes >= 0), run.parts[old], edited.parts))
 
     rows = np.flatnonzero((old >= 0) & (run.predicted[old] != edited.predicted))
     before = run.predicted[old[rows]]
@@ -43,7 +37,7 @@ def what_if(run: Run, edited_graph: Graph) -> WhatIf:
         "before": named(before, run.classes),
         "after": named(edited.predicted[rows], run.classes),
         "probability_before": run.probabilities[old[rows], before],
-        "probability_after": probabilities[rows, before],
+        "probability_after": edited.probabilities[rows, before],
     }
     flips = pd.DataFrame(columns, index=task.example_ids[rows].rename("id"))
     order = np.argsort(flips.probability_after - flips.probability_before, kind="stable")

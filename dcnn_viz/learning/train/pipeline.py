@@ -108,5 +108,5 @@ def _split_notes(task: Task, parts: np.ndarray) -> list[str]:
     if not (parts == VALIDATION).any():
         notes.append(f"The split has no validation part, so training runs for all {epochs} epochs.")
     if not (parts == TEST).any():
-        notes.append("The split has no test part, so no test accuracy exists.")
+        notes.append("The split has no labelled test example, so no test accuracy exists.")
     return notes

@@ -29,7 +29,6 @@ Split: TypeAlias = Mapping[str, str] | pd.Series | Carried | None
 
 class SplitSummary(NamedTuple):
     origin: Origin  # what pinned examples to parts, if anything did
-    column: str | None  # its name, for the origin "column"
     sizes: tuple[int, ...]  # of train, validation and test
     dealt: int  # the examples whose part the seed chose
     left_out: int  # the labelled examples that take no part
@@ -37,23 +36,22 @@ class SplitSummary(NamedTuple):
     @classmethod
     def of(cls, task: Task, parts: np.ndarray, origin: Origin, dealt: int) -> "SplitSummary":
         unused, *sizes = np.bincount(parts[task.table.class_codes >= 0] + 1, minlength=len(PARTS) + 1).tolist()
-        column = task.table.split_for(task.settings.seed) if origin == "column" else None
-        return cls(origin, column, tuple(sizes), dealt, unused)
+        return cls(origin, tuple(sizes), dealt, unused)
 
 
 def deal(task: Task, split: Split = None) -> np.ndarray:
     """Each example's part. A given split with train and test examples is complete, and the seed completes any other."""
-    labelled, random = task.table.class_codes >= 0, np.random.default_rng(task.settings.seed)
-    pins = _given(task, split)
-    if _is_complete(pins):
-        parts = _stratified(task, pins >= 0, pins, (1, 0, 0), random)
+    labelled, seed = task.table.class_codes >= 0, task.settings.seed
+    pins, is_complete = _given(task, split)
+    if is_complete:
+        parts = _stratified(task, pins >= 0, pins, (1, 0, 0), seed)
         if not (parts == VALIDATION).any():
-            spared = _stratified(task, parts == TRAIN, _no_pins(task), (1 - SPARED, SPARED, 0), random)
+            spared = _stratified(task, parts == TRAIN, _no_pins(task), (1 - SPARED, SPARED, 0), seed)
             parts = np.maximum(parts, spared)
     else:
         share = task.settings.train_share if labelled.sum() >= FEW_LABELS else 1
         pins = np.where(pins >= 0, pins, _carried(task, split))
-        parts = _stratified(task, labelled, pins, (share, (1 - share) / 2, (1 - share) / 2), random)
+        parts = _stratified(task, labelled, pins, (share, (1 - share) / 2, (1 - share) / 2), seed)
     if not (parts == TRAIN).any():
         raise GraphError('The split leaves no labelled example to train on. Mark some as "train".')
     return parts
@@ -61,8 +59,8 @@ def deal(task: Task, split: Split = None) -> np.ndarray:
 
 def summarise(task: Task, split: Split, parts: np.ndarray) -> SplitSummary:
     """How `deal` came to these parts."""
-    given = _given(task, split)
-    carried = _no_pins(task) if _is_complete(given) else _carried(task, split)
+    given, is_complete = _given(task, split)
+    carried = _no_pins(task) if is_complete else _carried(task, split)
     pins: dict[Origin, np.ndarray] = {"given": _by_id(task, split), "column": given, "carried": carried}
     origins: list[Origin] = [origin for origin, each in pins.items() if (each >= 0).any()]
     dealt = int(np.sum((parts >= 0) & (parts != np.where(given >= 0, given, carried))))
@@ -73,8 +71,7 @@ def redeal(task: Task, parts: np.ndarray, repeat: int) -> np.ndarray:
     """Another division of the same train and validation examples. The test examples stay out of both."""
     usable = (parts == TRAIN) | (parts == VALIDATION)
     share = (parts == TRAIN).sum() / usable.sum() if (parts == VALIDATION).any() else 0.5
-    random = np.random.default_rng([task.settings.seed, repeat])
-    return _stratified(task, usable, _no_pins(task), (share, 1 - share, 0), random)
+    return _stratified(task, usable, _no_pins(task), (share, 1 - share, 0), [task.settings.seed, repeat])
 
 
 def training_classes(task: Task, parts: np.ndarray) -> np.ndarray:
@@ -86,17 +83,17 @@ def _no_pins(task: Task) -> np.ndarray:
     return np.full(len(task.table), UNLABELLED)
 
 
-def _is_complete(pins: np.ndarray) -> bool:
-    return bool((pins == TRAIN).any() and (pins == TEST).any())
+def _given(task: Task, split: Split) -> tuple[np.ndarray, bool]:
+    """The pins of the labelled examples, and whether they are complete. Unless those of `split` are, the table adds."""
+    pins, column, labelled = _by_id(task, split), task.table.split_for(task.settings.seed), task.table.class_codes >= 0
 
+    def is_complete(pins: np.ndarray) -> bool:
+        """Test examples count without their labels too, which a competition withholds."""
+        return TRAIN in pins[labelled] and TEST in pins
 
-def _given(task: Task, split: Split) -> np.ndarray:
-    """The pins of `split`. Unless they are complete, the table's split column adds its own."""
-    pins, column = _by_id(task, split), task.table.split_for(task.settings.seed)
-    if column is None or _is_complete(pins):
-        return pins
-    marked = pd.Index(PARTS).get_indexer(task.table.frame[column])
-    return np.where((pins < 0) & (task.table.class_codes >= 0), marked, pins)
+    if column is not None and not is_complete(pins):
+        pins = np.where(pins < 0, pd.Index(PARTS).get_indexer(task.table.frame[column]), pins)
+    return np.where(labelled, pins, UNLABELLED), is_complete(pins)
 
 
 def _by_id(task: Task, split: Split) -> np.ndarray:
@@ -105,15 +102,15 @@ def _by_id(task: Task, split: Split) -> np.ndarray:
         return pins
     if not isinstance(split, Mapping | pd.Series):
         raise GraphError(f"split maps ids to train, validation or test, so it cannot be a {type(split).__name__}.")
-    given = pd.Series(split).dropna()
-    wanted, rows = pd.Index(PARTS).get_indexer(pd.Index(given)), task.example_ids.get_indexer(given.index.astype("str"))
+    given = pd.Series(split).dropna().astype("str")
+    wanted, rows = pd.Index(PARTS).get_indexer(given), task.example_ids.get_indexer(given.index.astype("str"))
     if (wanted < 0).any():
-        raise GraphError(f"A split holds train, validation or test, not {quoted(given[wanted < 0].iloc[0])}.")
+        raise GraphError(f"A split maps ids to train, validation or test, not {quoted(given[wanted < 0].iloc[0])}.")
     if len(unknown := given.index[rows < 0]):
         what = counted(len(unknown), task.kind)
         raise GraphError(f"The split names {what} that the graph does not have: {listed(unknown)}. Check the ids.")
     pins[rows] = wanted
-    return np.where(task.table.class_codes >= 0, pins, UNLABELLED)
+    return pins
 
 
 def _carried(task: Task, split: Split) -> np.ndarray:
@@ -127,10 +124,10 @@ def _carried(task: Task, split: Split) -> np.ndarray:
 
 
 def _stratified(
-    task: Task, usable: np.ndarray, pins: np.ndarray, shares: tuple[float, ...], random: np.random.Generator
+    task: Task, usable: np.ndarray, pins: np.ndarray, shares: tuple[float, ...], seed: int | list[int]
 ) -> np.ndarray:
     """Bring each class as near to the shares as its pins allow. Edge rows of one pair move as one unit."""
-    rows = np.flatnonzero(usable)
+    rows, random = np.flatnonzero(usable), np.random.default_rng(seed)
     keys = task.graph.edges.pairs[rows] if task.kind == "edge" else rows
     _, first, unit_of_row = np.unique(keys, return_index=True, return_inverse=True)
     unit_classes = task.table.class_codes[rows[first]]

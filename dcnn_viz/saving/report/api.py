@@ -61,6 +61,7 @@ def report_page(run: Run, comparison: pd.DataFrame | None = None, sample_name: s
         grid=f"0 0 {plot.WIDTH} {plot.HEIGHT}",
         ranking=sections.ranking(run),
         facts=sections.data_facts(run),
+        import_notes=sections.import_notes(run),
         credit=sample_name and SAMPLES[sample_name].credit,
         groups=[STRUCTURAL[group] for group in run.task.structure],
         split=summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"),

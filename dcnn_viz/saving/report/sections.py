@@ -1,5 +1,6 @@
 """What each section of the report says, as plain values. The template only lays them out."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -100,6 +101,11 @@ def ranking(run: Run) -> Ranking:
     which = counted(len(table), f"{'unlabelled ' * (among != 'all')}{run.task.kind}")
     order = "with the surest predictions" if sought is None else f"with the highest probability of {quoted(sought)}"
     return Ranking(f"The {which} {order}.", "Probability" if sought is None else f"p({sought})", table)
+
+
+def import_notes(run: Run) -> list[str]:
+    """Without the keywords that they offer, which are of no use to the reader of a report."""
+    return [re.sub(r"(?s) Pass \w+=.*", "", note) for note in run.graph.notes]
 
 
 def data_facts(run: Run) -> dict[str, str]:

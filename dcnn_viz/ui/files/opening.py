@@ -51,17 +51,28 @@ def read(session: Session, sources: Sequence[Source], take: Take, kept: Parsed |
 
 
 def read_aside(
-    session: Session, sources: Sequence[Source], choices: Mapping[str, Any], then: Callable[[Session, Graph], None]
+    session: Session,
+    dropped: Sequence[Source],
+    held: Sequence[Source],
+    choices: Mapping[str, Any],
+    then: Callable[[Session, Graph, Sequence[Source]], None],
 ) -> None:
-    """Read files for another use than opening them. The graph's notes leave out the questions."""
+    """Read files for another use than opening them, with the `held` ones that they complete.
+
+    `then` gets the graph, whose notes leave out the questions, and the files that it came from.
+    """
 
     def take(session: Session, imported: Imported) -> None:
-        then(session, replace(imported.graph, notes=imported.notes))
+        then(session, replace(imported.graph, notes=imported.notes), imported.parsed.sources)
 
-    if saved := next(filter(is_workspace, sources), None):
-        _open_workspace(session, saved, lambda session, workspace: then(session, workspace.graph))
+    def attempt(report: OnShare) -> Change:
+        parsed = after_drop(parse(held, None, report) if held else None, with_choices(dropped, 0, choices), report)
+        return interpreted(parsed, take)
+
+    if saved := next(filter(is_workspace, dropped), None):
+        _open_workspace(session, saved, lambda session, workspace: then(session, workspace.graph, ()))
     else:
-        read(session, with_choices(sources, 0, choices), take)
+        start(session, reading_need([*held, *dropped]), attempt)
 
 
 def look_at_files(session: Session, upload: Upload) -> None:

@@ -64,7 +64,7 @@ def test_every_sentence_follows_from_the_numbers():
         }
         [claim] = (words for words in truths if words in second)
         assert truths[claim]
-        assert quoted_in(second, means)[-1] == (GUESSING if claim.startswith("No") else rival)
+        assert ["features only", *quoted_in(second, means)][-1] == (GUESSING if claim.startswith("No") else rival)
         kinds |= {first.partition(":")[0], claim}
     assert len(kinds) == 10
 

@@ -12,6 +12,18 @@ from dcnn_viz.learning.findings.topics import by_topic
 from tests.graphs import AWKWARD_NAMES, random_graph
 from tests.learning.graphs import planted
 
+LOW = "^(low|less|not|fewer nodes with) "
+PLACE = r" (in its neighbours|at its ends|(within|after) \d+ hops?)$"
+
+
+def assert_worded(run, why, phrase, column, sign=1):
+    """A phrase says where the feature's leading share comes from, and whether the value there is low."""
+    hop = np.argmax(sign * why.terms[:, column])
+    assert bool(re.search(PLACE, phrase)) == (hop > 0 and "part size" not in phrase)
+    assert bool(re.match(LOW, phrase)) == (why.scaled[hop, column] < 0)
+    if phrase.endswith("neighbours"):
+        assert len(why.by_node) > 1 and run.settings.normalization in ("random-walk", "degree-plus-one")
+
 
 def shares_by_phrase(run, why):
     own = why.by_hop[0] if run.task.kind == "graph" else why.by_node[why.example]
@@ -43,10 +55,10 @@ def assert_true(run, why):
 
     for way, names in re.findall(r"(?:speak most|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
         phrases, sign = re.split(", | and ", names), 1 if way == "for" else -1
-        names = [re.sub("^(low|less|not) ", "", phrase) for phrase in phrases]
+        names = [re.sub(f"{LOW}|{PLACE}", "", phrase) for phrase in phrases]
         for phrase, name in zip(phrases, names, strict=True):
             for column in np.flatnonzero(why.by_feature.index == name):
-                assert (phrase != name) == (why.scaled[np.argmax(sign * why.terms[:, column]), column] < 0)
+                assert_worded(run, why, phrase, column, sign)
         shares = without_weaker_twins(by_topic(why.by_feature), abs) * sign
         assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
     assert "The features that speak most" in text
@@ -77,7 +89,7 @@ def test_a_node_without_edges_never_rests_on_a_neighbourhood(normalization):
     run = dv.train(add_node(planted(60, signal=2), "alone"), normalization=normalization, structure=())
     for name in run.classes:
         text = assert_true(run, run.explain("alone", name))
-        assert "own features" in text and "neighbourhood" not in text and "source" not in text
+        assert "own features" in text and "neighbour" not in text and "source" not in text
 
 
 def test_known_labels_are_counted_among_the_neighbours():

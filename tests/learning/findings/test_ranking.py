@@ -8,7 +8,7 @@ from dcnn_viz.core.editing import set_label
 from dcnn_viz.learning.findings.gist import gist
 from dcnn_viz.learning.findings.ranking import ranked_table
 from dcnn_viz.learning.findings.reasons import NO_REASON
-from tests.learning.findings.test_gist import without_weaker_twins
+from tests.learning.findings.test_gist import assert_worded, without_weaker_twins
 from tests.learning.graphs import labelled, planted
 
 
@@ -36,6 +36,14 @@ def test_it_sorts_by_any_class(partly_labelled):
     assert listed.probability.tolist() == sorted(partly_labelled.probabilities[:30, 1], reverse=True)
 
 
+def test_the_reasons_are_for_the_class_that_is_sorted_by_and_say_so():
+    run = dv.train(planted(signal=2), hops=0, structure=())
+    for node, row in ranked_table(run, by="b", length=1000).iterrows():
+        shares = run.explain(node, "b").by_feature
+        assert row.reasons.startswith("for class b: ") == (row.predicted != "b")
+        assert (shares.idxmax() if shares.max() > 0 else NO_REASON) in row.reasons.split("; ")[0]
+
+
 def test_an_empty_list_keeps_its_columns():
     listed = ranked_table(dv.train(planted(30), epochs=2), "unlabelled")
     assert listed.empty and "reasons" in listed
@@ -52,10 +60,7 @@ def test_the_reasons_are_the_largest_bars_of_the_explanation(run):
         for reason, (feature, share) in zip(words.split("; "), largest.items(), strict=False):
             assert share > 0 and feature in reason
             if feature not in ("label", "communit"):
-                column = run.feature_names.index(feature)
-                hop = why.terms[:, column].argmax()
-                assert bool(re.search("neighbours$|ends$|hops?$", reason)) == (hop > 0)
-                assert reason.startswith(("low ", "less ", "not ")) == (why.scaled[hop, column] < 0)
+                assert_worded(run, why, reason, run.feature_names.index(feature))
 
 
 def test_its_own_category_is_had_or_not_and_a_column_of_two_is_one_reason():

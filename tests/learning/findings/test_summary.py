@@ -6,7 +6,7 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core.editing import set_label
 from dcnn_viz.learning.findings import summary
-from tests.learning.graphs import labelled, planted
+from tests.learning.graphs import labelled, lopsided, planted
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,31 @@ def test_a_run_that_always_says_the_same_is_called_guessing(good):
     guessing, never = summary.warnings(constant)
     assert "no better than guessing" in guessing
     assert 'never predicts "b", "c"' in never
+
+
+def test_a_run_that_ranks_well_is_pointed_to_its_threshold():
+    assert summary.warnings(dv.train(lopsided(), threshold=0))[0] == summary.RANKS_ONLY
+    assert summary.warnings(dv.train(lopsided(signal=0), threshold=0))[0] == summary.GUESSING
+
+
+def test_a_class_too_rare_to_be_tested_is_named():
+    run = dv.train(labelled([], ["a"] * 59 + ["b"], x=np.arange(60) % 2), structure=())
+    alike, never = summary.warnings(run)
+    assert alike.startswith('Every test label is "a"') and 'never predicts "b"' in never
+
+
+def test_guessing_is_not_handicapped_by_a_balanced_training_part():
+    split = {str(node): "train" if node < 20 else "test" for node in range(60)}
+    run = dv.train(labelled([], list("ab") * 12 + ["b"] * 36), split=split, epochs=1)
+    assert run.commonest == ("b", 38 / 40)
+
+
+def test_a_split_of_masks_is_not_said_to_come_from_a_column_that_the_file_lacks(tmp_path):
+    rows = [f"n{row},{'ab'[row % 2]},{row < 8},{8 <= row < 12},{row >= 12}" for row in range(16)]
+    (tmp_path / "nodes.csv").write_text("\n".join(["id,class,train_mask,val_mask,test_mask", *rows]))
+    (tmp_path / "edges.csv").write_text("source,target\nn0,n1\nn1,n2\n")
+    run = dv.train(dv.read_graph(tmp_path / "edges.csv", tmp_path / "nodes.csv"), epochs=1)
+    assert split_of(run) == "The split comes with the data: 8 train, 4 validation and 4 test."
 
 
 def test_without_a_test_part_there_is_no_score():
@@ -63,4 +88,12 @@ def test_the_choice_names_what_is_in_use_and_only_what_validation_chose():
 def test_the_score_on_new_data_stands_beside_guessing():
     run = dv.train(labelled([(0, 1)], list("aaab") * 15, x=np.arange(60)), structure=(), epochs=1)
     new = labelled([(2, 3), (4, 5)], list("aabbb") * 4, x=np.arange(100, 120))
-    assert 'Always guessing "a" gets 40.0%.' in summary.applied_sentence(run.apply(new))
+    assert 'Always guessing "b" gets 60.0%.' in summary.applied_sentence(run.apply(new))
+
+
+@pytest.mark.parametrize(
+    ("labels", "reason"), [([None, None], 'has no "class" labels'), (["p", "q"], "None of the new labels is a class")]
+)
+def test_new_data_without_a_score_says_why(good, labels, reason):
+    run = dv.train(good.graph, structure=(), epochs=1)
+    assert reason in summary.applied_sentence(run.apply(labelled([], labels, x0=[0, 1], x1=[0, 1], x2=[0, 1])))

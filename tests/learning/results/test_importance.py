@@ -48,7 +48,8 @@ def test_a_score_that_never_varies_has_no_driver(run):
 def test_the_chart_shows_the_table(cora_run):
     table, name = by_topic(cora_run.importance.by_feature), cora_run.classes[2]
     [bars] = dv.plot.importance(cora_run, for_class=name).data
-    assert dict(zip(bars.customdata, bars.x, strict=True)) == table[name].nlargest(len(bars.x)).to_dict()
+    names = [label.lstrip("▲▼ ") for label in bars.customdata]
+    assert dict(zip(names, bars.x, strict=True)) == table[name].nlargest(len(bars.x)).to_dict()
     stacked = dv.plot.importance(cora_run, by="hop").data
     np.testing.assert_allclose(np.sum([bars.x for bars in stacked], axis=0), cora_run.importance.by_hop.mean(axis=1))
     with pytest.raises(dv.GraphError, match='"feature" or "hop"'):

@@ -9,6 +9,7 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
+from dcnn_viz.learning.findings.reasons import reasons
 from dcnn_viz.learning.results.prediction import UnrelatedGraph
 from dcnn_viz.learning.results.what_if import what_if
 from dcnn_viz.paths import APP_ROOT
@@ -38,6 +39,8 @@ def test_its_own_graph_read_anew_gets_the_same_answers_and_only_its_test_part_is
     table = applied.predictions
     assert table.columns.tolist() == ["predicted", "confidence", *(f"p_{name}" for name in run.classes)]
     assert table.predicted.equals(run.predictions.predicted)
+    examples = np.arange(len(run.parts))
+    assert reasons(applied.moved, examples).equals(reasons(run, examples))
     assert (applied.scored, applied.left_out) == (np.sum(run.parts == 2), np.isin(run.parts, (0, 1)).sum())
     assert applied.scores is run.scores is None or applied.scores.to_dict() == pytest.approx(run.scores.to_dict())
 
@@ -93,10 +96,44 @@ def test_the_same_people_with_new_edges_are_not_scored_again(free_run):
     assert free_run.apply(read_anew(replace(GRAPH, edges=random_graph(1, 60, 120).edges))).left_out == 40
 
 
+@pytest.mark.parametrize("evidence", ["names", "a steady column"])
+def test_next_months_data_on_the_same_people_is_not_scored_again(evidence):
+    def month(seed):
+        random, ids = np.random.default_rng(seed), [f"{7919 * row}@mail" for row in range(90)]
+        born = 1950 + np.arange(90) % 40 if evidence == "a steady column" else random.integers(40, size=90)
+        graph = labelled(random.integers(90, size=(200, 2)), list("ab") * 45, spent=random.random(90), born=born)
+        nodes = replace(graph.nodes, frame=graph.nodes.frame.set_axis(ids))
+        return replace(graph, nodes=nodes) if evidence == "names" else graph
+
+    assert dv.train(month(1), structure=(), epochs=1).apply(month(2)).left_out == 60
+
+
+def test_the_class_column_matches_by_name_and_in_any_letter_case(free_run):
+    other = random_graph(1, 60, 120)
+    frame, label = other.nodes.frame, other.nodes.label
+    misread = replace(other.nodes, frame=frame.assign(**{label: frame[label].str.swapcase()}), label="kind")
+    applied = free_run.apply(replace(other, nodes=misread))
+    assert applied.scores.equals(free_run.apply(other).scores) and applied.notes == ()
+
+
+def test_a_run_that_knew_no_directions_ignores_those_of_new_data():
+    run = dv.train(planted(signal=1), structure=(), epochs=5)
+    directed = replace(run.graph, edges=replace(run.graph.edges, directed=True))
+    np.testing.assert_allclose(run.apply(directed).probabilities, run.probabilities, atol=1e-6)
+
+
+def test_weights_that_only_one_graph_has_are_noted(free_run):
+    unweighted = replace(GRAPH, edges=replace(GRAPH.edges, weight=None))
+    assert "these are not weighted" in free_run.apply(unweighted).notes[0]
+    assert "the run's were not" in dv.train(unweighted, structure=(), epochs=1).apply(GRAPH).notes[0]
+
+
 def test_data_without_labels_has_no_scores_and_keeps_the_runs_task():
     run = dv.train(GRAPH, task="edge", structure=(), epochs=2)
     other = random_graph(1, 20, 30)
-    applied = run.apply(replace(other, edges=replace(other.edges, label=None)))
+    applied = run.apply(
+        replace(other, edges=replace(other.edges, frame=other.edges.frame.drop(columns=other.edges.label), label=None))
+    )
     assert (len(applied.predictions), applied.scores) == (30, None)
 
 
@@ -112,7 +149,14 @@ def test_a_tied_run_serves_its_graph_grown_as_what_if_does(tied_run):
     for new in range(200):
         grown = editing.add_edge(grown, f"new {new}", str(new % 150))
     expected = what_if(tied_run, grown).probabilities
-    np.testing.assert_array_equal(tied_run.apply(read_anew(grown)).probabilities, expected)
+    applied = tied_run.apply(read_anew(grown))
+    np.testing.assert_array_equal(applied.probabilities, expected)
+    assert applied.notes == ()
+
+
+def test_new_nodes_that_a_tied_run_cannot_reach_are_noted(tied_run):
+    [note] = tied_run.apply(editing.add_edge(tied_run.graph, "far", "away")).notes
+    assert note.startswith("No path leads from the run's graph to 2 new nodes")
 
 
 @pytest.mark.parametrize("edge_count", [0, 600, 9000])

@@ -60,6 +60,12 @@ def test_the_threshold_moves_to_find_a_rare_class_and_probabilities_stay_calibra
     assert rare_run.beats_guessing
 
 
+def test_a_few_rare_examples_move_the_threshold_where_they_rank_high_and_are_overlooked():
+    rare = np.r_[0.6, 0.55, np.full(4, 0.3), np.full(4, 0.05)]
+    second = np.r_[np.linspace(0, 0.1, 180), np.full(4, 0.35), rare]
+    assert 0.1 < scores.choose_threshold(np.repeat([0, 1], [184, 10]), np.column_stack([1 - second, second])) < 0.3
+
+
 def test_the_threshold_stays_without_a_clear_gain():
     assert dv.train(lopsided(share=0.5)).threshold == 0.5
     assert dv.train(lopsided(signal=1.5), recipe="paper", epochs=2).threshold == 0.5
@@ -85,6 +91,13 @@ def test_a_run_that_only_guesses_is_known_as_such():
     run = dv.train(lopsided(signal=0), threshold=0.5)
     assert run.test_accuracy > 0.9
     assert (run.beats_guessing, run.never_predicted) == (False, ("rare",))
+
+
+def test_ranking_above_chance_is_the_test_of_mann_and_whitney():
+    truth, random = np.repeat([0, 1], [60, 15]), np.random.default_rng(0)
+    for second in 0.15 * truth + random.random((40, 75)):
+        found = stats.mannwhitneyu(second[60:], second[:60], use_continuity=False, alternative="greater")
+        assert scores.ranks_above_chance(truth, np.column_stack([-second, second])) == (found.pvalue < 0.025)
 
 
 def test_shuffled_predictions_seldom_beat_chance():

@@ -72,7 +72,7 @@ def test_a_split_with_train_and_test_examples_is_complete(origin, count):
     task, split = Task(graph, Settings()), None if origin == "column" else dict(enumerate(marks))
     parts = deal(task, split)
     assert parts.tolist() == [0, 0, 0, 0, 1, 1, 2, 2] + [-1] * (count - 8)
-    assert summarise(task, split, parts) == (origin, graph.nodes.split, (4, 2, 2), 0, count - 8)
+    assert summarise(task, split, parts) == (origin, (4, 2, 2), 0, count - 8)
 
 
 def test_a_missing_validation_part_comes_out_of_train():
@@ -84,11 +84,18 @@ def test_a_missing_validation_part_comes_out_of_train():
     assert summarise(task, split, parts).dealt == 10
 
 
+def test_test_examples_without_their_labels_still_complete_a_split():
+    classes, split = ["a", "b"] * 50, as_split([TRAIN] * 40 + [TEST] * 10)
+    withheld = deal(task_of(classes[:40] + [None] * 10 + classes[50:]), split)
+    np.testing.assert_array_equal(withheld[:40], deal(task_of(classes), split)[:40])
+    assert set(withheld[40:]) == {-1}
+
+
 def test_a_split_that_pins_less_is_completed_by_the_seed():
     task, split = task_of(["a", "b"] * 30), as_split([TEST] * 10)
     parts = deal(task, split)
     assert set(parts[:10]) == {TEST}
-    assert summarise(task, split, parts) == ("given", None, (20, 20, 20), 50, 0)
+    assert summarise(task, split, parts) == ("given", (20, 20, 20), 50, 0)
 
 
 def test_a_complete_split_argument_silences_the_column():
@@ -140,6 +147,7 @@ def test_dealing_again_leaves_the_test_part_out():
         ({"0": "test", "1": "test"}, "no labelled example to train"),
         ({"0": "train", "nobody": "test"}, '1 node .* "nobody"'),
         ("train", "maps ids"),
+        ({"train": ["0"], "test": ["1"]}, "maps ids"),
     ],
 )
 def test_a_bad_split_gets_a_plain_message(split, message):

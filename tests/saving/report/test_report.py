@@ -30,10 +30,22 @@ class Page(HTMLParser):
             self.sections[self._section] = f"{self.sections.get(self._section, '')} {text}"
 
 
+def test_a_column_may_be_named_as_a_structural_feature_is(tmp_path):
+    graph = labelled([(0, 1)], list("ab") * 20, **{"log degree": np.arange(40) % 2})
+    assert "log degree" in Page(dv.train(graph, structure=("degree",)), tmp_path).sections["What drives it"]
+
+
+def test_a_given_split_is_reported_though_the_files_own_could_not_train(tmp_path):
+    graph = with_columns(planted(30), part="test")
+    graph = replace(graph, nodes=replace(graph.nodes, split="part"))
+    run = dv.train(graph, split={"0": "train", "1": "train", "2": "test"}, epochs=1)
+    assert "split=saved.split" in Page(run, tmp_path).sections["How to reproduce it"]
+
+
 def test_it_holds_the_figures_of_the_run_and_the_comparison(tmp_path):
     graph = planted(120, signal=2)
     graph = with_columns(graph, **{"class": graph.nodes.frame["class"].mask(np.arange(120) >= 100)})
-    graph = replace(graph, notes=("Three repeated rows were merged.",))
+    graph = replace(graph, notes=("Three repeated rows were merged. Pass count_repeats=True to count them.",))
     run, table = dv.train(graph, seed=4), dv.compare(graph, seeds=1, seed=4)
     page = Page(run, tmp_path, table)
     result, compared = page.sections["The result"], page.sections["Does the graph help?"]
@@ -47,7 +59,7 @@ def test_it_holds_the_figures_of_the_run_and_the_comparison(tmp_path):
     assert f"{leading.idxmax()} {leading.max():.1%}" in page.sections["What drives it"]
     surest = run.predictions.iloc[100:].confidence.idxmax()
     assert f"Reasons {surest} {run.predictions.predicted[surest]}" in page.sections["The top of the list"]
-    assert "Three repeated rows were merged." in page.sections["The data and the network"]
+    assert "Three repeated rows were merged. The network" in page.sections["The data and the network"]
     assert "seed=4" in page.sections["How to reproduce it"]
     dots = [attributes["d"].count("h") for tag, attributes in page.elements if tag == "path"]
     assert sorted(filter(None, dots)) == sorted(run.predictions.predicted.value_counts())

@@ -1,5 +1,6 @@
 """Apply to new files: the trained run on another graph, or on more rows of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,18 +9,18 @@ import streamlit as st
 
 from dcnn_viz.core.appending import appended
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.core.wording import counted, quoted
-from dcnn_viz.learning.findings.sentence import together
+from dcnn_viz.learning.findings.reasons import reasons
 from dcnn_viz.learning.findings.summary import applied_sentence
 from dcnn_viz.learning.results.activations import activation_bytes
+from dcnn_viz.learning.results.new_labels import labelled_like
 from dcnn_viz.learning.results.prediction import Applied, UnrelatedGraph
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.reading.likeness import choices_like, labelled_like
+from dcnn_viz.reading.likeness import choices_like, notes_that_hold
 from dcnn_viz.reading.sources import Source
-from dcnn_viz.saving.sizes import csv_peak_bytes
+from dcnn_viz.saving.sizes import predictions_bytes
 from dcnn_viz.saving.tables import applied_csv
 from dcnn_viz.ui.files.opening import read_aside
 from dcnn_viz.ui.files.uploader import file_drop
@@ -28,7 +29,7 @@ from dcnn_viz.ui.tabs.train.launch import start_training
 from dcnn_viz.ui.widgets.controls import button, choose
 from dcnn_viz.ui.widgets.downloads import download
 from dcnn_viz.ui.widgets.jobs import in_turn
-from dcnn_viz.ui.widgets.text import say, table
+from dcnn_viz.ui.widgets.text import Html, fill, say, table
 from dcnn_viz.worker.budget import Need
 
 PREVIEWED = 5
@@ -50,6 +51,7 @@ class NewFiles:
     graph: Graph | None = None  # what the run is applied to, until the visitor closes the result
     before: Graph | None = None  # what that graph grew from, if the files were appended
     notes: tuple[str, ...] = ()  # on how the files were read
+    sources: Sequence[Source] = ()  # of another graph, which the next drop may complete
 
 
 def apply_button(session: Session, run: Run) -> None:
@@ -65,22 +67,24 @@ def apply_button(session: Session, run: Run) -> None:
 
 
 def apply_to_files(session: Session, run: Run, sources: list[Source]) -> None:
-    session.passing(NewFiles).drops += 1
-    upload = session.now.origin.upload
-    read_aside(session, sources, choices_like(run.graph, upload.sources if upload else ()), _take)
+    new, upload = session.passing(NewFiles), session.now.origin.upload
+    new.drops += 1
+    held = () if new.graph is None or new.are_appended else new.sources
+    read_aside(session, sources, held, choices_like(run.graph, upload.sources if upload else ()), _take)
 
 
-def _take(session: Session, graph: Graph) -> None:
+def _take(session: Session, graph: Graph, sources: Sequence[Source]) -> None:
     new, run, before = session.passing(NewFiles), session.run, None
     if run is None:
         return
-    graph, notes = labelled_like(graph, run.graph), graph.notes
+    graph, notes = labelled_like(graph, run.graph), notes_that_hold(graph, new.are_appended)
     if new.are_appended:
         before, graph = session.graph, appended(session.graph, graph)
         session.cached(_applied, run, graph, before)  # files that the run cannot use change nothing
         session.edit(graph)
         notes += graph.notes[-1:]  # how much was added
     new.graph, new.before, new.notes, session.notice = graph, before, notes, None
+    new.sources = () if new.are_appended else sources
 
 
 def _applied(run: Run, graph: Graph, before: Graph | None) -> Applied:
@@ -103,10 +107,9 @@ def applied_card(session: Session, run: Run) -> None:
         try:
             with st.container():
                 applied = session.cached(_applied, run, new.graph, new.before)
-            _outcome(applied, new)
+            _outcome(session, applied, new)
         except UnrelatedGraph:
-            ties = together([STRUCTURAL[name].label.lower() for name in run.task.structure if STRUCTURAL[name].tied])
-            say(TIED, ties)
+            say(TIED, run.ties)
             is_tied = True
         except GraphError as error:
             say("{}", error, style="error")
@@ -119,32 +122,35 @@ def applied_card(session: Session, run: Run) -> None:
             button(session, "Close", partial(setattr, new, "graph", None), size="small", key="close-applied")
 
 
-def _outcome(applied: Applied, new: NewFiles) -> None:
+def _outcome(session: Session, applied: Applied, new: NewFiles) -> None:
     task = applied.task
-    examples = np.flatnonzero(np.broadcast_to(applied.among, len(task.table)))
+    count = np.broadcast_to(applied.among, len(task.table)).sum()
     title = "the added rows" if new.before else quoted(task.graph.title)
-    say("<b>Applied to {}: {}.</b> {}", title, counted(len(examples), task.kind), applied_sentence(applied))
-    if len(examples):
-        _top_of_the_list(applied, examples)
+    say("<b>Applied to {}: {}.</b> {}", title, counted(count, task.kind), applied_sentence(applied))
+    if count:
+        with st.container():
+            top = session.cached(_top_of_the_list, applied)
+        say("{}", top)
     if notes := (*applied.notes, *new.notes):
         say("{}", " ".join(notes), style="small")
 
 
-def _top_of_the_list(applied: Applied, examples: np.ndarray) -> None:
+def _top_of_the_list(applied: Applied) -> Html:
     """As in the ranked list: the likeliest to be of the rarer of two classes, or else the surest."""
     task, rare = applied.task, applied.run.rare_class
-    found = applied.predictions.assign(name=task.example_names).iloc[examples]
+    found = applied.predictions.reset_index()[np.broadcast_to(applied.among, len(task.table))]
     column, heading = ("confidence", "sure") if rare is None else (f"p_{rare}", f"p({rare})")
-    top = found.nlargest(PREVIEWED, column)
-    cells = zip(top["name"], top["predicted"], map("{:.1%}".format, top[column]), strict=True)
+    top, code = found.nlargest(PREVIEWED, column), None if rare is None else applied.run.classes.index(rare)
+    with in_turn(Need(activation_bytes(applied.moved), "Finding the reasons")):
+        why = reasons(applied.moved, top.index.to_numpy(), code)
+    cells = zip(task.example_names[top.index], top["predicted"], map("{:.1%}".format, top[column]), why, strict=True)
     count = "" if rare is None else f"It predicts {quoted(rare)} for {(found['predicted'] == rare).sum():,} of them. "
-    listing = table([task.kind, "predicted", heading], list(map(list, cells)))
-    say("{}The {}:{}", count, "surest" if rare is None else "likeliest", listing)
+    listing = table([task.kind, "predicted", heading, "reasons"], list(map(list, cells)))
+    return fill("{}The {}:{}", count, "surest" if rare is None else "likeliest", listing)
 
 
 def _download(session: Session, applied: Applied) -> None:
-    rows, classes = applied.probabilities.shape
-    need = Need(csv_peak_bytes(rows, classes + 5), "Exporting the new predictions")
+    need = Need(predictions_bytes(applied.moved), "Exporting the new predictions")
     download(session, "Download", partial(applied_csv, applied), "new-predictions.csv", need, size="small")
 
 

@@ -31,9 +31,14 @@ def result(run: Run) -> None:
             st.metric("Training accuracy", f"{right / total:.1%} ({right:,} of {total:,})", width="content")
         else:
             st.metric("Test accuracy", f"{scores['accuracy']:.1%}", width="content")
-            for score, (name, style, meaning) in (OF_TWO_CLASSES if "auc" in scores else OF_MANY_CLASSES).items():
+            for score, (name, style, meaning) in (OF_TWO_CLASSES if _has_auc(run) else OF_MANY_CLASSES).items():
                 st.metric(name, format(scores[score], style), help=meaning, width="content")
     say("{}<small class='dv-below'>{}</small>", summary.score_sentence(run), _background(run))
+
+
+def _has_auc(run: Run) -> bool:
+    """It takes two classes, and both in the test part."""
+    return (scores := run.scores) is not None and "auc" in scores.dropna()
 
 
 def _background(run: Run) -> Html:
@@ -42,7 +47,7 @@ def _background(run: Run) -> Html:
         sentences.insert(0, summary.split_sentence(run.split_summary, f"seed {run.settings.seed}"))
     if threshold := summary.threshold_sentence(run):
         sentences.insert(0, threshold)
-    if run.rare_class is not None and run.test_accuracy is not None:
+    if _has_auc(run):
         sentences.insert(0, f"Precision and recall are those of {quoted(run.rare_class)}.")
     if choice := summary.choice_sentence(run):
         sentences.append(fill("{} <b>Settings</b> can overrule that.", choice))
