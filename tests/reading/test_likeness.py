@@ -1,4 +1,4 @@
-from dcnn_viz.learning.results.new_labels import labelled_like
+from dcnn_viz.learning.results.conforming import conformed
 from dcnn_viz.reading.importer import import_files, interpret, parse
 from dcnn_viz.reading.likeness import choices_like, notes_that_hold
 from dcnn_viz.reading.sources import Source, with_choices
@@ -13,7 +13,7 @@ def files(nodes, **choices):
 def read_like(earlier, nodes):
     graph = import_files(earlier).graph
     new = interpret(parse(files(nodes, **choices_like(graph, earlier))), forgiving=True).graph
-    return labelled_like(new, graph)
+    return conformed(new, graph)
 
 
 def test_columns_keep_their_roles():

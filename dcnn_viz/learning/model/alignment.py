@@ -22,10 +22,12 @@ def aligned_features(table: Table, trained: Table) -> Matrix:
     return sparse.hstack([found.values, sparse.csr_array((len(table), 1))], "csr")[:, places]
 
 
-def unseen_categories(table: Table, trained: Table) -> list[str]:
-    """A note for each text column with values that training never saw."""
-    notes = []
-    for name in _text_columns(trained):
+def gap_notes(table: Table, trained: Table) -> list[str]:
+    """On columns that are all gaps, and on values that training never saw, which count as gaps."""
+    frame = table.frame[table.frame.columns.intersection(trained.features)]
+    empty = frame.columns[frame.isna().all()] if len(frame) else ()
+    notes = [f"No row has a value for {listed(empty)}, which the run trained on."] if len(empty) else []
+    for name in text_columns(trained):
         values = as_text(table.column(name)).dropna()
         if len(unseen := values[~values.isin(trained.frame[name].unique())]):
             what = f"{listed(unseen.unique())} in {counted(len(unseen), 'row')}"
@@ -41,7 +43,7 @@ def _encoded_like(table: Table, trained: Table) -> Features:
         raise GraphError(
             f"The data lacks {what} that the run trained on: {listed(missing)}. Add what is missing, or retrain."
         )
-    frame, texts = table.frame[table.frame.columns.intersection(trained.features)], _text_columns(trained)
+    frame, texts = table.frame[table.frame.columns.intersection(trained.features)], text_columns(trained)
     decimals = _as_numbers(frame.drop(columns=texts, errors="ignore").select_dtypes(exclude="integer"))
     for name in decimals.columns[~np.isfinite(decimals.to_numpy()).all(axis=0)]:
         decimals[name] = decimals[name].where(
@@ -59,7 +61,7 @@ def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(float)
 
 
-def _text_columns(table: Table) -> list[str]:
+def text_columns(table: Table) -> list[str]:
     return table.frame.select_dtypes(exclude=["number", "bool"]).columns.intersection(table.features).tolist()
 
 

@@ -11,7 +11,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.core.wording import counted, listed, quoted
-from dcnn_viz.learning.model.alignment import unseen_categories
+from dcnn_viz.learning.model.alignment import gap_notes
 from dcnn_viz.learning.results.kinship import rows_of_examples, rows_of_nodes
 from dcnn_viz.learning.results.scores import commonest_of, scores_of
 from dcnn_viz.learning.results.trained import Trained, named
@@ -117,9 +117,9 @@ def _cut_off(graph: Graph, is_known: np.ndarray) -> int:
 
 
 def _differences(run: Trained, task: Task) -> list[str]:
-    notes = unseen_categories(task.graph.nodes, run.graph.nodes)
+    notes = gap_notes(task.graph.nodes, run.graph.nodes)
     if task.augmented:
-        notes += unseen_categories(task.graph.edges, run.graph.edges)
+        notes += gap_notes(task.graph.edges, run.graph.edges)
     if unseen := [name for name in task.table.classes if name not in run.classes]:
         notes.append(f"The run never saw {counted(len(unseen), 'class')}, and cannot predict {listed(unseen)}.")
     if run.task.direction != "both" and run.graph.directed and not task.graph.directed:

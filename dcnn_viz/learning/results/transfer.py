@@ -10,7 +10,7 @@ from dcnn_viz.core.features.structure import links
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.model.inputs import Inputs, Preparation
-from dcnn_viz.learning.results.new_labels import labelled_like
+from dcnn_viz.learning.results.conforming import conformed
 from dcnn_viz.learning.results.trained import Trained
 from dcnn_viz.learning.train.split import UNLABELLED
 
@@ -21,7 +21,7 @@ def task_on(run: Trained, graph: Graph) -> Task:
     """The run's own task, whatever the other graph's labels suggest. A run that knew no directions ignores them."""
     direction = run.task.direction if run.graph.directed else "both"
     task = Task(graph, replace(run.task.settings, task=run.task.kind, direction=direction))
-    task = replace(task, graph=labelled_like(graph, run.graph))
+    task = replace(task, graph=conformed(graph, run.graph))
     if task.augmented and not run.task.augmented:
         return task.having(edge_features=False)
     if run.task.augmented and not task.augmented:

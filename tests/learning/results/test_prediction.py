@@ -9,6 +9,7 @@ import pytest
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
+from dcnn_viz.core.table import Table
 from dcnn_viz.learning.findings.reasons import reasons
 from dcnn_viz.learning.results.prediction import UnrelatedGraph
 from dcnn_viz.learning.results.what_if import what_if
@@ -76,6 +77,18 @@ def test_an_unseen_category_is_noted_and_counts_as_a_gap(free_run):
     table = free_run.predict(unseen)
     assert table.attrs["notes"] == ('"kind" holds "r" in 2 rows. The run never saw that, and takes it for a gap.',)
     assert table.equals(free_run.predict(gap))
+
+
+def test_headings_and_categories_match_in_any_letter_case(free_run):
+    frame = GRAPH.nodes.frame.assign(kind=GRAPH.nodes.frame.kind.str.upper()).rename(columns=str.upper)
+    applied = free_run.apply(read_anew(replace(GRAPH, nodes=Table(frame=frame))))
+    np.testing.assert_allclose(applied.probabilities, free_run.probabilities, atol=1e-6)
+    assert applied.notes == () and applied.scores.equals(free_run.scores)
+
+
+def test_an_empty_column_is_noted(free_run):
+    [note] = free_run.apply(with_columns(GRAPH, x=np.nan)).notes
+    assert note.startswith('No row has a value for "x"')
 
 
 def test_categories_that_look_like_numbers_still_match():

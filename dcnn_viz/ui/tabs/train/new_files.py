@@ -15,7 +15,7 @@ from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.learning.findings.reasons import reasons
 from dcnn_viz.learning.findings.summary import applied_sentence
 from dcnn_viz.learning.results.activations import activation_bytes
-from dcnn_viz.learning.results.new_labels import labelled_like
+from dcnn_viz.learning.results.conforming import conformed
 from dcnn_viz.learning.results.prediction import Applied, UnrelatedGraph
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.likeness import choices_like, notes_that_hold
@@ -77,7 +77,7 @@ def _take(session: Session, graph: Graph, sources: Sequence[Source]) -> None:
     new, run, before = session.passing(NewFiles), session.run, None
     if run is None:
         return
-    graph, notes = labelled_like(graph, run.graph), notes_that_hold(graph, new.are_appended)
+    graph, notes = conformed(graph, run.graph), notes_that_hold(graph, new.are_appended)
     if new.are_appended:
         before, graph = session.graph, appended(session.graph, graph)
         session.cached(_applied, run, graph, before)  # files that the run cannot use change nothing
