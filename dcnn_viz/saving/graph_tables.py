@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
@@ -20,6 +19,7 @@ from dcnn_viz.learning.results.run import Run
 from dcnn_viz.reading.guess.planning import FEATURE_SUFFIX
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
+from dcnn_viz.reading.tables.listing import has_reverse, pairs_agree
 from dcnn_viz.saving.bundles import refusing_damage
 from dcnn_viz.saving.tables import csv_bytes, has_own_split, result_columns, row_keys
 
@@ -118,10 +118,11 @@ def _as_file(name: str, table: Exported) -> Source:
 
 def _unambiguous(edges: Edges) -> Edges:
     """Pairs listed both ways are read as mirrored if all have equal weights. Where that misleads, they go one way."""
-    if edges.directed or edges.weight is None or not len(rows := _listed_both_ways(edges)):
+    if edges.directed or edges.weight is None:
         return edges
+    rows = np.flatnonzero(has_reverse(edges.ends) & (edges.ends[:, 0] != edges.ends[:, 1]))
     listed = edges.listed(rows)
-    if np.all(edges.mirrored_rows[rows] == ((listed != listed.T).nnz == 0)):
+    if np.all(edges.mirrored_rows[rows] == pairs_agree(listed)):
         return edges
     ends, weights = edges.ends.copy(), edges.weights.copy()
     ends[rows] = np.sort(ends[rows], axis=1)
@@ -129,12 +130,6 @@ def _unambiguous(edges: Edges) -> Edges:
     total = (listed + listed.T)[pairs]
     weights[rows] *= edges.adjacency[pairs] / np.where(total > 0, total, 1)
     return replace(edges, frame=edges.frame.assign(**{edges.weight: weights}), ends=ends, mirrored=False)
-
-
-def _listed_both_ways(edges: Edges) -> np.ndarray:
-    sources, targets = edges.ends.T
-    is_listed = sparse.csr_array((np.ones(len(edges), bool), (sources, targets)), (edges.node_count,) * 2)
-    return np.flatnonzero((sources != targets) & is_listed[targets, sources])
 
 
 def _excerpt(graph: Graph) -> Graph:

@@ -162,3 +162,11 @@ def test_the_web_page_is_self_contained_and_names_stay_text():
     page = web_page(figure).decode()
     assert "<script src=" not in page
     assert "plotly.js v" in page
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("rows", ["b,a,0.30000000000000004\n", "b,a,0.3\nb,c,2\nc,b,0\n"])
+def test_weights_that_the_reader_takes_as_equal_come_back(rows, mirrored):
+    graph = dv.read_graph(io.StringIO("source,target,weight\na,b,0.3\n" + rows), mirrored=mirrored)
+    again = dv.read_graph(io.BytesIO(graph_zip(graph, None, Settings())))
+    np.testing.assert_allclose(again.adjacency.toarray(), graph.adjacency.toarray())

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.plan import Findings, TablePlan
+from dcnn_viz.reading.tables.listing import pairs_agree
 from dcnn_viz.reading.tables.sheet import unique_names
 
 
@@ -43,10 +44,9 @@ def _is_mirrored(edges: TablePlan, pair_count: SupportsInt, directed: bool, find
         return bool(pair_count) if wanted is None else wanted
     is_edge, size = (edges.ends >= 0).all(axis=1), len(edges.ids.dictionary)
     A = sparse.csr_array((edges.values[weight[0]].to_numpy()[is_edge], tuple(edges.ends[is_edge].T)), (size, size))
-    both_ways = A.multiply(A.T > 0)
-    agree = not (abs(both_ways - both_ways.T) > 1e-9 * both_ways).nnz
+    agree = pairs_agree(A)
     if edges.choices.count_repeats:  # a message and its reply are two rows, unless every row has its mirror image
-        agree &= (both_ways > 0).nnz == A.nnz
+        agree &= A.multiply(A.T).nnz == A.nnz
     mirrored = agree if wanted is None else wanted
     if not directed:
         edges.switches["mirrored"] = mirrored

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.columns import Features
-from dcnn_viz.reading.tables.columns import is_filled, is_unique, numbered, prefixed, row_by_row
+from dcnn_viz.reading.tables.columns import is_among, is_filled, is_unique, numbered, prefixed, row_by_row
 from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 SOURCE, TARGET, ID, WEIGHT, DIRECTION = "source", "target", "id", "weight", "direction"
@@ -63,7 +63,7 @@ def named_by(listing: Listing, column: str) -> Listing:
 def entries_listing(edges: Sheet, ids: pa.Array, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Listing:
     """The edges of a matrix given entry by entry. A symmetric one is undirected, and lists each edge once."""
     A = sparse.csr_array((np.nan_to_num(values, posinf=1, neginf=-1), (rows, columns)), shape=(len(ids), len(ids)))
-    symmetric = not (abs(A - A.T) > 1e-9 * abs(A)).nnz
+    symmetric = _is_symmetric(A)
     edges = edges.with_columns({SOURCE: ids.take(rows), TARGET: ids.take(columns)})
     if (values != 1).any():
         edges = edges.with_columns({WEIGHT: pa.array(values)})
@@ -73,10 +73,19 @@ def entries_listing(edges: Sheet, ids: pa.Array, rows: np.ndarray, columns: np.n
     )
 
 
+def _is_symmetric(A: sparse.csr_array) -> bool:
+    return not (abs(A - A.T) > 1e-9 * abs(A)).nnz
+
+
+def pairs_agree(A: sparse.csr_array) -> bool:
+    """Whether each pair that has a weight both ways has the same one. Then a file's pairs count once."""
+    return _is_symmetric(A.multiply(A.T > 0))
+
+
 def has_reverse(ends: np.ndarray) -> np.ndarray:
     """For each row u → v, whether v → u is listed."""
     sources, targets = ends.T.astype(np.int64)
-    return np.isin(targets << 32 | sources, sources << 32 | targets)
+    return is_among(pa.array(targets << 32 | sources), pa.array(sources << 32 | targets))
 
 
 def row_for_each_item(sheet: Sheet, column: str, lists: pa.Array) -> Sheet:
