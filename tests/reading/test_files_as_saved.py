@@ -78,6 +78,14 @@ ORDINARY = {
     "Cytoscape.js as one list": json.dumps(
         [{"data": {"id": tree}} for tree in TREES] + [{"data": {"source": u, "target": v}} for u, v in NAMED]
     ),
+    "telephone numbers": table("caller,callee", pairs(f"555 01{at:02}" for at in range(12))),
+    "hosts with ports": table("", pairs(f"{tree}:80" for tree in TREES)),
+    "a title of three cells": table("Friends,2020,draft", NAMED),
+    "bicycle trips": table(
+        "ride_id,started_at,ended_at,start_station_id,end_station_id",
+        [(f"r{at}", "2020-01-02", "2020-01-02", *pair) for at, pair in enumerate(NUMBERED)],
+    ),
+    "three decimals between semicolons": table("from;to;weight", [(*pair, "1.250") for pair in NAMED], ";"),
     "two keys of one kind": table("asker_id,helper_id", NUMBERED),
 }
 
@@ -145,6 +153,7 @@ def test_ids_that_match_nothing_are_shown_from_the_first_column():
 
 def test_a_spreadsheet_writes_its_exponent_in_capitals():
     assert read("from;to\n199999;2E+05\n200000;200001\n").node_ids == ["199999", "200000", "200001"]
+    assert read("from;to\n199999;2,00E+05\n200000;200001\n").node_ids == ["199999", "200000", "200001"]
 
 
 @pytest.mark.parametrize(
@@ -171,6 +180,7 @@ def test_a_comment_on_direction(comment, directed):
     [
         ("hair_color", ["red", "black", "brown"], True),
         ("leaf shape", ["oval", "lobed", "needle"], True),
+        ("color.background", ["red", "black", "brown"], False),
         ("node_color", ["red", "black", "brown"], False),
         ("group colour", ["#ff0000", "#00ff00", "#0000ff"], False),
     ],
@@ -204,6 +214,12 @@ def test_lists_of_one_length_are_sets_or_vectors(lists, count):
         ("source,target\n#¡REF!,#N/D\n#N/D,#¡REF!\n", "#¡REF!"),
         ("source;target\n#NOM?;#VALEUR!\n#SPILL!;#NOM?\n", "#NOM"),
         ("Error 404\nPage not found", "error message"),
+        ('{"error": {"code": 403, "message": "no"}}', "error message"),
+        ("*Node data\nID kind\na x\n*Tie data\nfrom to\na b\n", "VNA"),
+        ("graph TD\n  A --> B\n", "Mermaid"),
+        ("1 ann\n2 bo\n#\n1 2\n", "TGF"),
+        ("t # 0\nv 0 1\nv 1 2\ne 0 1 1\n", "gSpan"),
+        ("     [,1] [,2]\n[1,]    1    2\n", "printout of R"),
         ("410 Gone", "error message"),
         ("503 Service Unavailable, try later", "error message"),
         ("<title>Sign in</title>\n<div>a b</div>", "web page"),
@@ -218,3 +234,39 @@ def test_keywords_are_named_in_python_only():
     result = imported("source,target,weight\na,b,1\nb,a,2\n")
     assert "mirrored=True" in " ".join(result.graph.notes)
     assert "=" not in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%S"])
+def test_dates_are_no_categories(form):
+    dates = pd.to_datetime(["2023-03-01", "2023-05-14", "2024-10-30"] * 4).strftime(form).tolist()
+    result = with_nodes(joined=dates, soil=SOILS, age=AGES, release=["1.2.0", "1.3.1", "2.0.0"] * 4)
+    assert (result.graph.nodes.label, result.graph.nodes.features) == ("soil", ("age", "release"))
+    assert 'Left out of the node features: "joined" (dates).' in result.notes
+
+
+def test_a_last_column_of_yes_and_no_is_the_likeliest_class():
+    plans, churned = ["basic", "plus", "pro"] * 4, ["Yes", "No"] * 6
+    assert with_nodes(plan=plans, age=AGES, churned=churned).graph.nodes.label == "churned"
+    assert with_nodes(group=plans, age=AGES, churned=churned).graph.nodes.label == "group"
+    assert with_nodes(plan=plans, churned=churned, age=AGES).graph.nodes.label == "plan"
+
+
+@pytest.mark.parametrize("word", ["not assigned", "(not set)", "undetermined", "n.d.", "k. A.", "[unknown]", "<null>"])
+def test_more_words_for_no_label(word):
+    assert with_nodes(label=["wet", "dry", word] * 4).graph.nodes.classes == ("dry", "wet")
+
+
+def test_nodes_and_relationships_as_the_lines_of_one_json_file():
+    nodes = [
+        {"type": "node", "id": tree, "labels": [soil], "properties": {"name": tree.title()}}
+        for tree, soil in zip(TREES, SOILS, strict=True)
+    ]
+    links = [{"type": "relationship", "id": "0", "start": {"id": u}, "end": {"id": v}} for u, v in NAMED]
+    graph = read("\n".join(map(json.dumps, nodes + links)))
+    assert (size(graph), graph.labels, graph.edges.label) == ((12, 15), SOILS, None)
+
+
+def test_a_layer_before_the_ends_is_asked_about():
+    text = table("", [(layer, *pair, 1) for layer in (1, 2) for pair in NUMBERED], " ")
+    assert size(answered(asked(text), 0, text)) == (12, 15)
+    assert size(read(table("", [(*pair, layer, 1) for layer in (1, 2) for pair in NUMBERED], " "))) == (12, 15)

@@ -1,5 +1,6 @@
 """One file's bytes, and their text."""
 
+import math
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,11 +41,13 @@ class Text(NamedTuple):
 
 def decode(file: File) -> Text:
     encodings = [file.encoding] if file.encoding else USUAL_ENCODINGS
-    match = from_bytes(file.data, cp_isolation=encodings, threshold=1).best()
+    # Any bytes are Windows-1252 of a sort, so it comes last, however odd a short text in UTF-8 may look.
+    matches = from_bytes(file.data, cp_isolation=encodings, threshold=math.inf)
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None:
         expected = file.encoding or "UTF-8, UTF-16 or Windows-1252"
         raise NotText(f"{file.name} is not text in {expected}. Save it as CSV in UTF-8, or name its encoding.")
-    text = str(match).lstrip("\ufeff")
+    text = str(match)
     is_unsure = file.encoding is None and match.encoding == "cp1252" and not file.data.isascii()
     note = f"Read {file.name} as Windows-1252. If its letters look wrong, choose its encoding."
     return Text(file.name, tidy(text), (note,) if is_unsure else ())
@@ -54,8 +57,9 @@ def tidy(text: str) -> str:
     """Give line ends, spaces and accents one spelling, so that ids which look equal are equal."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "").replace("\xa0", " ").removesuffix("\x1a")
-    return unicodedata.normalize("NFC", text)
+    for unseen in "\0\u200b\u200e\u200f\u202a\u202c\ufeff":
+        text = text.replace(unseen, "")
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ").removesuffix("\x1a"))
 
 
 @contextmanager

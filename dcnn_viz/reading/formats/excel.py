@@ -66,4 +66,4 @@ def _as_text(rows: list[list]) -> str:
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell)) if abs(cell) < 1e15 else f"{cell:.14E}"  # Excel keeps 15 digits
-    return cell.isoformat() if isinstance(cell, datetime.date) else " ".join(str(cell).split())
+    return cell.isoformat() if isinstance(cell, datetime.date) else re.sub(r"[^\S\n]+", " ", str(cell))

@@ -19,13 +19,12 @@ from dcnn_viz.reading.tables.columns import (
     filled_count,
     holds_fractions,
     holds_numbers,
-    is_filled,
     is_unique,
     numbered,
     shared_count,
 )
 from dcnn_viz.reading.tables.header import names_a_table
-from dcnn_viz.reading.tables.listing import DIRECTION, ID, SOURCE, TARGET, WEIGHT, Listing, X, Y, named_by
+from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, WEIGHT, Listing, X, Y, named_by, transposed
 from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem, unique_names
 from dcnn_viz.reading.tables.vocabulary import named_ends, words
 
@@ -131,21 +130,15 @@ def _without_empty(sheet: Sheet) -> Sheet:
     return sheet.without(*(name for name, column in sheet.columns.items() if not filled_count(column)))
 
 
-def _rows(sheet: Sheet) -> Listing | Sheet:
-    """A plain table, unless nodes and links are mixed in it as Cytoscape.js may have them."""
+def _rows(sheet: Sheet) -> Sheet:
     if not sheet.columns:
         raise _no_graph(sheet.name)
     if sheet.names == (ID,) and not is_unique(sheet.columns[ID]):  # a class for each node in turn
         return replace(sheet, columns={"class": sheet.columns[ID]}, kind="nodes")
-    if {ID, SOURCE, TARGET} <= set(sheet.names):
-        is_link = is_filled(sheet.columns[SOURCE]) & is_filled(sheet.columns[TARGET])
-        if is_link.any() and not is_link.all():
-            nodes, links = (_without_empty(sheet.where(rows)).without("group") for rows in (~is_link, is_link))
-            return _node_link(sheet.name, {"nodes": nodes, "links": links}, is_jgf=False)
     return replace(sheet, header=False) if "column 1" in sheet.columns else sheet
 
 
-def _by_key(name: str, document: Document) -> Listing | Sheet:
+def _by_key(name: str, document: Document) -> Sheet:
     """An object with the cells of each column, or with a class, a list or some attributes for each id."""
     kinds = set(map(type, document.values())) - {type(None)}
     if kinds == {dict}:
@@ -188,6 +181,8 @@ def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:
         with parsing(name, "JSON"):
             sources = nodes.columns[ID].take(links.columns[SOURCE].cast(pa.int64()))
         links = links.without(ID).with_columns({SOURCE: sources, TARGET: links.columns[ID]})
+    if len(links) == 2 and "column 4" in links.columns:  # an edge_index
+        links = transposed(links, (SOURCE, TARGET))
     ends = (named_ends(links.names) or ("column 1", "column 2"))[:2]
     if len(links) and not set(ends) <= set(links.names):
         raise GraphError(f'The links in {name} do not say which nodes they join. Give each a "source" and a "target".')
@@ -196,9 +191,6 @@ def _node_link(name: str, document: Document, is_jgf: bool) -> Listing:
     # graphology, which has keys for ids, and the JSON Graph Format are directed unless they say otherwise.
     kind = _flat(document.get("options")).get("type", "mixed" if id_key == "key" else None)
     directed = document.get("directed", is_jgf or kind in ("directed", "mixed")) is True
-    if "undirected" in links.columns:
-        marks = pc.if_else(pc.equal(links.columns["undirected"], "True"), "undirected", "directed")
-        links = links.without("undirected").with_columns({DIRECTION: marks})
     own_ids = unique_names([ID, ID])[1] if ID in nodes.columns else "name"
     nodes = _keyed(nodes, {ID: nodes.columns[id_key] if id_key else numbered(0, len(nodes))}, id_key)
     listing = Listing(replace(links, unit="edge"), replace(nodes, unit="node"), directed=directed, anonymous=not id_key)

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError
-from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, check_limit
+from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.reading.files.file import Text
 from dcnn_viz.reading.formats.records import Records
-from dcnn_viz.reading.tables.columns import matches, prefixed, text_array
+from dcnn_viz.reading.tables.columns import prefixed
 from dcnn_viz.reading.tables.delimited import Delimited, read_table
 from dcnn_viz.reading.tables.header import rehead
-from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, neighbours_listing, with_keys, with_lone_nodes
-from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem
+from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, with_keys, with_lone_nodes
+from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.splitting import WHITESPACE
 
 _ATTRIBUTE = re.compile(r"""'([^']*)': (?:'([^']*)'|"([^"]*)"|(?:np\.\w+\()?([^,)}]*))""")
@@ -41,33 +37,6 @@ def read_sif(file: Text) -> Listing:
     return with_lone_nodes(edges.sheet())
 
 
-def is_lists(start: str) -> bool:
-    """Whether each line begins with another id: whole numbers on lines of many lengths, or ids with a colon."""
-    lines = [line for _, line in _lines(Text("", start))][: -1 if len(start) > 10_000 else None]
-    rows = [re.split(r":?[\s,]+|:$", line) for line in lines]
-    if len(rows) < 2 or len({row[0] for row in rows}) < len(rows):
-        return False
-    if all(re.match(r"[^\s,:]+:(\s|$)", line) for line in lines):
-        return not {row[0] for row in rows}.isdisjoint(cell for row in rows for cell in row[1:])
-    return len(set(map(len, rows))) > 3 and all(re.fullmatch(r"\d+([ ,]+\d+)*|\d+(\t\d+)*", line) for line in lines)
-
-
-def read_lists(file: Text) -> Sheet:
-    """An id and a list on each line: a node's neighbours, or the numbers of its features."""
-    check_limit(sum(map(file.text.count, " ,\t")), MAX_CELLS, "cells", file.name)
-    lines = pc.split_pattern(text_array([file.text]), "\n").flatten()
-    bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(lines, r",|:(\s|$)", " "))
-    rows = Sheet.of(file.name, {ID: pc.ascii_split_whitespace(bare)}, "line").where(matches(bare, "^[^#]"))
-    lists = rows.columns[ID]
-    columns = [pc.list_element(lists, 0), pc.list_slice(lists, 1).cast(pa.list_(pa.string()))]
-    return replace(rows, columns=by_name([ID, file_stem(file.name)], columns))
-
-
-def read_adjacency_list(file: Text) -> Listing:
-    sheet = read_lists(file)
-    return neighbours_listing(sheet, *sheet.columns.values())
-
-
 def read_networkx_edges(file: Text) -> Listing:
     """What write_edgelist writes: a b {'weight': 2}."""
     edges = Records(file.name, "edge", "line")
@@ -82,9 +51,13 @@ def read_networkx_edges(file: Text) -> Listing:
 
 
 def read_tuples(file: Text) -> Sheet:
-    """A list of edges as Python prints it: [(0, 1), (1, 2)]."""
-    rows = "\n".join(re.findall(r"\(([^()]*)\)", file.text))
-    return rehead(read_table(Delimited(file.name, rows, ",", "pair")), False)
+    """A list of edges as Python prints it: [(0, 1), (1, 2)], or an array."""
+    text = re.sub(r"\{'weight': ([^,}]*)\}", r"\1", file.text)
+    is_round = re.match(r"[\s\[]*\(", text)
+    rows = "\n".join(re.findall(r"\(([^()]*)\)" if is_round else r"[\[{]([^][{}]*)[]}]", text))
+    if re.search(r"[\s,]\.\.\.[\s,]", text):
+        raise GraphError(f"{file.name} is a print that leaves out rows with dots. Save the whole array as CSV.")
+    return rehead(read_table(Delimited(file.name, rows, "," if "," in rows else WHITESPACE, "pair")), False)
 
 
 def read_konect(file: Text) -> Listing:

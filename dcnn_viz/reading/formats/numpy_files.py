@@ -55,6 +55,10 @@ def read_npz(file: File) -> Listing:
     return replace(listing, edges=listing.edges.noting(*notes))
 
 
+def is_npy(file: File) -> bool:
+    return file.data.startswith(b"\x93NUMPY")
+
+
 def read_npy(file: File) -> Sheet:
     """One array is a table without a header: edges, a matrix, or a row for each node."""
     array = _array(file.name, file.data)

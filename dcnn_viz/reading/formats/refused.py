@@ -22,6 +22,11 @@ _BY_TEXT = {
     r"(?is)\A\s*(<[?!][^>]*>\s*)*<svg\b": "a picture",
     r"(?i)\A\s*(/\*.*\*/\s*)?(strict\s+)?(di)?graph\b[^\n,;]*\s*\{": "a Graphviz file",
     r"(?i)\A\s*dl[\s,]+n\s*[=a-z]": "a UCINET DL file",
+    r"(?i)\A\s*\*node data\n": "a VNA file",
+    r"\A\s*(graph|flowchart) (T[BD]|BT|LR|RL)\b": "a Mermaid diagram",
+    r"\A(\d+( [^\d\s].*)?\n)+#\n\d+ \d": "in TGF format",
+    r"\At # \d+\nv \d": "in gSpan format",
+    r"\A\s*(IGRAPH \w*|\[,1\]) ": "a printout of R",
     r"(?m)^LEDA\.GRAPH$": "a LEDA file",
     r"(?m)^p (edge|sp|max|col) \d+ \d+": "a DIMACS file",
     r"\Aversion https://git-lfs": "a Git LFS pointer to a file that was never downloaded",
@@ -29,7 +34,7 @@ _BY_TEXT = {
 _SERVER_ERROR = re.compile(
     r"(?i)\bnot ?found\b|\b(access|permission) ?denied|bad (gateway|request)|service (temporarily )?unavailable|"
     r"too many requests|server error|rate limit|gateway time|moved permanently|no such (file|key)|"
-    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|error \d{3}$|http/\d)|"
+    r"\A\W*(forbidden|unauthorized)\W*\Z|\A\W*(error[\w ]*:\s|error \d{3}$|errors?\W:|http/\d)|"
     r"\A[45]\d\d\W+(forbidden|unauthorized|error|gone)\b"
 )
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
@@ -55,7 +60,7 @@ def check_bytes(file: File) -> None:
 
 def check_text(name: str, start: str) -> None:
     kinds = [kind for pattern, kind in _BY_TEXT.items() if re.search(pattern, start)]
-    if (ending := name.rpartition(".")[2].upper()) in ("TGF", "LGL"):
+    if (ending := name.rpartition(".")[2].upper()) in ("TGF", "LGL", "METIS"):
         kinds.append(f"in {ending} format")
     if _is_multiline_list(start):
         kinds.append("a multiline adjacency list")

@@ -20,8 +20,9 @@ _UNDIRECTED = rf"(un|non?|not|nao|on|nie|ne|не)({_DIRECTED})|mutual|bidirectio
 _ARROWS = {"->": True, "-->": True, "→": True, "--": False, "<->": False}
 # "Films directed by women" states nothing.
 _STATEMENT = re.compile(
-    r"(?i)\b(?P<negated>(?:un|non?)[- ]?|not (?:an? )?)?directed\b(?:\W*[:=]\W*(?P<truth>true|yes|1|false|no|0)\b|"
-    r"(?=\s*(?:$|[^\w\s:=])|,? (?:\w+ ){,2}(?:\w*graph|network|edge\w*|links?|ties|(?:un)?weighted)\b))"
+    r"(?i)\b(?P<negated>(?:un|non?)[- ]?|not (?:an? )?)?directed\b(?:(?:\W*[:=?]\W*| (?=true|false))"
+    r"(?P<truth>true|yes|1|false|no|0)\b|"
+    r"(?=\s*(?:$|[^\w\s:=])| from |,? (?:\w+ ){,2}(?:\w*graph|network|edge\w*|links?|ties|(?:un)?weighted)\b))"
 )
 _SYNONYMS = re.compile(r"(?i)\b(multi)?digraph\b|\b(orientée?|orientato|dirigid[oa])\b|gerichtete[rs]\b")
 
@@ -68,8 +69,8 @@ def _one_way_rows(name: str, column: pa.Array, default: bool) -> np.ndarray | No
     """Which rows are directed, if that is what the column says."""
 
     def meaning(cell: str) -> bool | None:
-        if plain(name) in ("directed", "isdirected") and cell.lower() in TRUTH:
-            return TRUTH[cell.lower()]
+        if re.fullmatch("(is)?(un)?directed", plain(name)) and cell.lower() in TRUTH:
+            return TRUTH[cell.lower()] != ("un" in plain(name))
         if re.fullmatch(_DIRECTED, plain(cell)):
             return True
         return False if re.fullmatch(_UNDIRECTED, plain(cell)) else _ARROWS.get(cell)

@@ -10,7 +10,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.guess.ends import choose_ends
-from dcnn_viz.reading.guess.ids import settled
+from dcnn_viz.reading.guess.ids import check_cells, on_one_line, settled, with_lost_zeros
 from dcnn_viz.reading.guess.two_kinds import separate_kinds
 from dcnn_viz.reading.guess.uneven import without_surplus
 from dcnn_viz.reading.plan import Findings, TablePlan
@@ -20,6 +20,7 @@ from dcnn_viz.reading.tables.columns import (
     is_among,
     is_filled,
     is_list,
+    items_in,
     matches,
     prefixed,
     row_by_row,
@@ -29,9 +30,8 @@ from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, Part, row_f
 from dcnn_viz.reading.tables.packed import common_length
 from dcnn_viz.reading.tables.sheet import Sheet
 
-_BRACKETS = r"^[\[({]\s*['\"]?|['\"]?\s*[\])}]$"
 # What may stand between ids, and the share of the pieces that must be nodes before a cell is in doubt.
-_BETWEEN_IDS = {"[|;]": 0, ",": 0.5, "[/&]": 0.9, " ": 0.9}
+_BETWEEN_IDS = {"[|;\n]": 0, "[,，、]": 0.5, "[/&+]| and ": 0.9, r"\s": 0.9}
 
 
 def plan_edges(part: Part, nodes: Sequence[Sheet], findings: Findings) -> tuple[TablePlan, tuple[str, ...]]:
@@ -39,27 +39,38 @@ def plan_edges(part: Part, nodes: Sequence[Sheet], findings: Findings) -> tuple[
     sheet = without_surplus(sheet_of(part), may_be_lists=isinstance(part, Sheet))
     check_limit(len(sheet), MAX_EDGES, "edges", sheet.name)
     if isinstance(part, Listing):
-        cells = row_by_row([sheet.text(SOURCE), sheet.text(TARGET)])
-        ids = cells.dictionary_encode() if part.nodes else _ids(sheet, SOURCE, TARGET, findings)
+        ids = _cells(sheet, SOURCE, TARGET)
+        ids = ids if part.nodes else _without_gaps(ids, sheet, findings)
         return TablePlan("edges", sheet, ids, {SOURCE: "source", TARGET: "target"}, is_stated=True), ()
     source, target = choose_ends(sheet)
-    ids = _ids(sheet, source, target, findings)
-    for end, other in ((target, source), (source, target)):
-        if (lists := _several_ids(sheet, end, other, ids.dictionary, nodes)) is not None:
+    cells = _cells(sheet, source, target)
+    check_cells(cells.dictionary, sheet)
+    if several := _several_ids(sheet, (source, target), cells.dictionary, nodes):
+        for end, between in several.items():
+            lists = items_in(sheet.text(end), between) if between else sheet.columns[end].cast(pa.list_(pa.string()))
             check_limit(len(lists.flatten()), MAX_EDGES, "edges", sheet.name)
-            note = f"Made an edge for each node in a cell of {quoted(end)}."
-            sheet = row_for_each_item(sheet, end, lists).noting(note)
-            ids = _ids(sheet, source, target, findings)
-            break
-    if kinds := separate_kinds(sheet, source, target, ids):
+            sheet = row_for_each_item(sheet, end, lists)
+        sheet = sheet.noting(f"Made an edge for each node in a cell of {listed(several)}.")
+        cells = _cells(sheet, source, target)
+    ids = _without_gaps(cells, sheet, findings)
+    padded = with_lost_zeros(ids, nodes)
+    if kinds := separate_kinds(sheet, source, target, padded):
         ids = prefixed(text_array(kinds).take(np.arange(len(ids)) % 2), ids.dictionary_decode()).dictionary_encode()
         findings.notes.append(f"The two ends are numbered separately, so the ids begin with {listed(kinds)}.")
+    elif padded is not ids:
+        lost = ids.dictionary.filter(~is_among(ids.dictionary, padded.dictionary))
+        findings.notes.append(f"Gave ids such as {quoted(lost[0])} the leading zeros that they have at the other end.")
+        ids = padded
     switches = {"two_kinds": True} if kinds else {}
     return TablePlan("edges", sheet, ids, {source: "source", target: "target"}, switches=switches), kinds
 
 
-def _ids(sheet: Sheet, source: str, target: str, findings: Findings) -> pa.DictionaryArray:
-    ids, gaps = settled(row_by_row([sheet.text(source), sheet.text(target)]), sheet)
+def _cells(sheet: Sheet, source: str, target: str) -> pa.DictionaryArray:
+    return row_by_row([sheet.text(source), sheet.text(target)]).dictionary_encode()
+
+
+def _without_gaps(cells: pa.DictionaryArray, sheet: Sheet, findings: Findings) -> pa.DictionaryArray:
+    ids, gaps = settled(cells, sheet)
     if gaps and not is_filled(ids).reshape(-1, 2).all(axis=1).any():
         raise GraphError(f"Every row of {sheet.name} has {listed(gaps)} for a source or a target. Restore the ids.")
     if gaps:
@@ -67,40 +78,46 @@ def _ids(sheet: Sheet, source: str, target: str, findings: Findings) -> pa.Dicti
     return ids
 
 
-def _several_ids(sheet: Sheet, end: str, other: str, ids: pa.Array, nodes: Sequence[Sheet]) -> pa.Array | None:
-    """The nodes in each cell of an end, if it has cells such as "b|c". "Lee, Ann" is one, as is an id of `nodes`."""
+def _several_ids(sheet: Sheet, ends: tuple[str, str], ids: pa.Array, nodes: Sequence[Sheet]) -> dict[str, str | None]:
+    """The ends that have lists, or cells such as "b|c", each with what divides its cells."""
     wanted = sheet.choices.several_targets
-    if is_list(sheet.columns[end]):
-        return sheet.columns[end].cast(pa.list_(pa.string()))
-    if wanted is False:
-        return None
+    if (lists := [end for end in ends if is_list(sheet.columns[end])]) or wanted is False:
+        return dict.fromkeys(lists)
     compound = ids.filter(matches(ids, "|".join(_BETWEEN_IDS)))
+    if (is_wrapped := matches(compound, "\n")).any():
+        compound = compound.filter(~(is_wrapped & is_among(on_one_line(compound), ids)))
     for column in (table.text(name) for table in nodes for name in table.names[:3] if len(compound)):
-        compound = compound.filter(~is_among(compound, column))
-    for between, needed in _BETWEEN_IDS.items():
-        suspects = compound.filter(matches(compound, f".{between}."))
-        if not len(suspects) or (between == " " and len(suspects) == 1 and not holds_numbers(ids) and not wanted):
+        compound = compound.filter(~is_among(on_one_line(compound), on_one_line(column)))  # such an id is one node
+    for between in _BETWEEN_IDS:
+        suspects = compound.filter(matches(compound, f".(?:{between})."))
+        if not len(suspects):
             continue
-        pieces = _items(suspects[:1000], between)
-        known = is_among(pieces.flatten(), ids).mean()
-        is_varied = common_length(pieces) is None and not matches(suspects, ", ").any()  # "b,c" and "b,d,e"
-        if known < needed and not (between == "," and (wanted or is_varied)):
+        rows = {end: int(found.argmax()) for end in ends if (found := is_among(sheet.text(end), suspects)).any()}
+        if not _may_be_lists(suspects[:1000], ids, between, len(rows) > 1, bool(wanted)):
             continue
-        cells = sheet.text(end)
-        own = suspects.filter(is_among(suspects, cells))
-        # Where the other end has such cells too, they are names, unless their pieces are plainly nodes.
-        are_names = is_among(sheet.text(other), suspects).any() and (needed or known < 0.5)
-        if len(own) and not are_names:
-            if wanted:
-                return _items(cells, between)
-            place = sheet.place(int(is_among(cells, own[:1]).argmax()))
-            raise OpenQuestion(
-                f"{place}: {quoted(own[0])} could be one node or several.",
-                sheet.origin,
-                *yes_or_no("several_targets", "Several nodes", "One node"),
-            )
-    return None
+        if wanted:
+            return dict.fromkeys(rows, between)
+        end, row = rows.popitem()
+        cell = sheet.text(end)[row].as_py().replace("\n", " ↵ ")
+        raise OpenQuestion(
+            f"{sheet.place(row)}: {quoted(cell)} could be one node or several.",
+            sheet.origin,
+            *yes_or_no("several_targets", "Several nodes", "One node"),
+        )
+    return {}
 
 
-def _items(cells: pa.Array, between: str) -> pa.Array:
-    return pc.split_pattern_regex(pc.replace_substring_regex(cells, _BRACKETS, ""), rf"['\"]?\s*{between}\s*['\"]?")
+def _may_be_lists(cells: pa.Array, ids: pa.Array, between: str, at_both_ends: bool, wanted: bool) -> bool:
+    """A name such as "Lee, Ann" is one node, and so is "ice cream" beside "ice" and "cream" alone."""
+    lists = items_in(cells, between)
+    pieces = lists.flatten()
+    known, needed = is_among(pieces, ids).mean(), _BETWEEN_IDS[between]
+    if at_both_ends:
+        return not needed and known >= 0.5
+    if "," in between:
+        recurs = is_among(pc.list_slice(lists, 1).flatten(), pc.list_slice(lists, 0, 1).flatten()).any()
+        is_varied = common_length(lists) is None and (recurs or not matches(cells, ", ").any())
+        return known >= needed or wanted or bool(is_varied)
+    if between == r"\s" and holds_numbers(pieces):
+        return known >= 0.5
+    return known >= needed and (between != r"\s" or len(cells) > 1 or wanted)

@@ -12,6 +12,7 @@ from dcnn_viz.reading.tables.columns import (
     distinct_count,
     distinct_values,
     filled_count,
+    first_cells,
     holds_fractions,
     holds_numbers,
     is_counter,
@@ -64,11 +65,21 @@ def _check_guess(sheet: Sheet, source: str, target: str) -> None:
     if len(sheet) and not filled_count(sheet.columns[source]):
         raise GraphError(f"Column {quoted(source)} of {sheet.name} is empty. Fill in the source of each edge.")
     for end, other in ((source, target), (target, source)):
-        if plain(end) in ("source", "target", "from", "to") and plain(other) in WEIGHTS.union(TIMES, EDGE_CLASSES):
+        is_end = plain(end) in ("source", "target", "from", "to")
+        if plain(other) in (WEIGHTS.union(TIMES, EDGE_CLASSES) if is_end else WEIGHTS):
             raise OpenQuestion(
                 f"{sheet.name} has a column {quoted(end)}, but none for the other end of an edge. Add that column.",
                 sheet.origin,
                 Answer(f"Use {quoted(other)} as the other end", {"source": source, "target": target}),
+            )
+    if sheet.header is False and (source, target) == sheet.names[:2] and len(sheet.columns) > 3 and len(sheet) >= 20:
+        start, later = sheet.between(0, 5000), sheet.names[1:3]  # a layer or a time step may come first
+        if _overlap(start, *later) > max(0.5, 2 * _overlap(start, source, target)):
+            raise OpenQuestion(
+                f"{sheet.name} has no header, and its second and third columns share more ids than its first two.",
+                sheet.origin,
+                Answer("The ends are columns 2 and 3", {"source": later[0], "target": later[1]}),
+                Answer("The ends are columns 1 and 2", {"source": source, "target": target}),
             )
 
 
@@ -87,7 +98,7 @@ def guess_ends(sheet: Sheet) -> tuple[str, str]:
     if len(names) > 2 and _overlap(sheet, *names[:2]) < 0.05:
         for source, target in sorted(combinations(names[:6], 2), key=lambda pair: names.index(pair[1])):
             varied = distinct_count(sheet.columns[source]) >= min(8, len(sheet) / 3)
-            if varied and _overlap(sheet, source, target) >= 0.15:
+            if varied and _overlap(sheet, source, target) >= (0.15 if holds_numbers(sheet.columns[source]) else 0.05):
                 return source, target
     sources, targets = (
         [name for name in names if plain(name) in side] for side in (SOURCES - TARGETS, TARGETS - SOURCES)
@@ -108,13 +119,14 @@ def _likely_ends(sheet: Sheet) -> list[str]:
 def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
     column = sheet.columns[name]
     if plain(name) in GRAPH_IDS or last_word(name) in WEIGHTS | TIMES | LENGTHS:
-        return True
+        return (plain(remaining[0]), plain(name)) != ("s", "t")  # after s, t is a target and no time
     if holds_fractions(column):
         return name not in remaining[:2] or are_amounts(*(sheet.columns[each] for each in remaining[:2]))
-    if name != remaining[0]:
-        return False
+    if name != remaining[0]:  # a relation between the ends, as in "ann knows bob"
+        is_between = name == remaining[1] and sheet.header is False and not holds_numbers(sheet.columns[remaining[2]])
+        return is_between and len(sheet) > 2 and len(set(first_cells(column))) == 1 and distinct_count(column) == 1
     if sheet.header is False:
-        is_numbering = len(sheet) > 10 and is_counter(column)
+        is_numbering = len(sheet) > 5 and is_counter(column)
         return is_numbering and _overlap(sheet, *remaining[1:3]) > _overlap(sheet, *remaining[:2])
     if is_unnamed(name) and not name.startswith(("column", "Unnamed", "_", ".", "#")) and is_unnamed(remaining[1]):
         return False  # V1, V2, V3
@@ -123,8 +135,8 @@ def _is_no_end(sheet: Sheet, name: str, remaining: list[str]) -> bool:
 
 def are_amounts(first: pa.Array, second: pa.Array) -> bool:
     """Fractions are no ids, unless two columns have many in common, as with arXiv's 1001.0042."""
-    are_shared = distinct_count(first) >= 8 and overlap(first, second) > 0.3
-    return (holds_fractions(first) or holds_fractions(second)) and not are_shared
+    has_fractions = holds_fractions(first) or holds_fractions(second)
+    return has_fractions and not (distinct_count(first) >= 8 and overlap(first, second) > 0.3)
 
 
 def parent_columns(sheet: Sheet) -> tuple[str, str] | None:

@@ -1,5 +1,7 @@
 """Which cells name the same node, and which name none. Ids are text, apart from what a tool has done to numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,13 +20,33 @@ from dcnn_viz.reading.tables.columns import (
     is_among,
     loosely,
     matches,
+    replaced,
+    row_by_row,
+    shared_count,
     text_array,
 )
 from dcnn_viz.reading.tables.sheet import Sheet
 
 # A whole number as pandas, numpy.savetxt and R write it once it has been a float: 7.0, 7.000…e+00, 1e+05.
-_AS_FLOAT = r"^-?(\d{1,15}\.0+|\d(\.\d+)?[eE]\+(0\d|1[0-5]))$"
+_AS_FLOAT = r"^-?(\d{1,15}\.0+|\d([.,]\d+)?[eE]\+(0\d|1[0-5]))$"
 _ROUNDED = r"^\d([.,]\d+)?E\+[1-9]\d$"  # a long number as Excel shows it
+_MAY_BE_GAPS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "None", "none", "unknown", "\\N", "?", "-")
+
+
+def check_cells(ids: pa.Array, sheet: Sheet) -> None:
+    """Refuse ids that show the rows to have been split in the wrong places."""
+    if (is_rows := matches(ids, r"\n.*[,;\t]\S")).any():
+        raise GraphError(
+            f"{sheet.name} has an id of several rows, {quoted(ids[int(is_rows.argmax())])}. "
+            "Remove the stray quotation mark before it."
+        )
+    start = ids[:100]
+    opens, closes = matches(start, r"[\[({]"), matches(start, r"[\])}]")
+    if min((opens & ~closes).sum(), (closes & ~opens).sum()) > len(start) / 4:
+        raise GraphError(
+            f"{sheet.name} has ids such as {listed(start[:2].to_pylist())}, whose brackets do not close. "
+            "Write each edge as a source, a comma and a target."
+        )
 
 
 def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str]]:
@@ -39,19 +61,14 @@ def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str
             f"{sheet.name} has the id {quoted(ids[int(rounded.argmax())])}: a spreadsheet has rounded a long number, "
             "so different nodes may share it. Export the ids again, as text."
         )
-    if (is_rows := matches(ids, r"\n.*[,;\t]")).any():
-        raise GraphError(
-            f"{sheet.name} has an id of several rows, {quoted(ids[int(is_rows.argmax())])}. "
-            "Remove the stray quotation mark before it."
-        )
     lower = pc.utf8_lower(ids)
-    is_gap = is_among(lower, text_array([*GAP_WORDS, "none"]))
+    is_gap = is_among(lower, text_array([*GAP_WORDS, "none", "-"]))
     are_numbers = (is_whole | is_gap | matches(ids, _AS_FLOAT)).all() and not is_gap.all()
     if sheet.choices.no_id is not None:
         is_gap = is_among(ids, text_array(sheet.choices.no_id))
     elif not are_numbers:  # among names, NA may be Namibia
         is_gap = is_among(lower, text_array(SPREADSHEET_ERRORS))
-    spelled = pc.if_else(is_gap, None, ids)
+    spelled = pc.if_else(is_gap, None, on_one_line(ids))
     if are_numbers and not (matches(ids, r"\.0$") | is_gap).all():
         spelled = _as_whole(spelled)
     if sheet.choices.match_case is False:
@@ -63,13 +80,18 @@ def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str
     return again.take(coded.indices), ids.filter(is_gap).to_pylist()
 
 
+def on_one_line(ids: pa.Array) -> pa.Array:
+    """A long name may be wrapped in its cell."""
+    return replaced(ids, r"\s*\n\s*", " ")
+
+
 def _as_whole(ids: pa.Array) -> pa.Array:
-    numbers = pc.if_else(matches(ids, _AS_FLOAT), ids, None).cast(pa.float64())
+    numbers = pc.if_else(matches(ids, _AS_FLOAT), pc.replace_substring(ids, ",", "."), None).cast(pa.float64())
     return pc.coalesce(as_text(pc.if_else(pc.equal(numbers, pc.round(numbers)), numbers, None)), ids)
 
 
 def _without_zeros(ids: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(ids, r"^0+(\d+)$", r"\1")
+    return replaced(ids, r"^0+(\d+)$", r"\1")
 
 
 def spelled_like(cells: pa.Array, known: pa.Array, match_case: bool | None = None) -> pa.Array:
@@ -86,12 +108,33 @@ def spelled_like(cells: pa.Array, known: pa.Array, match_case: bool | None = Non
     return pc.coalesce(twins.take(pc.index_in(cells, strays)), cells)
 
 
+def with_lost_zeros(ids: pa.DictionaryArray, nodes: Sequence[Sheet]) -> pa.DictionaryArray:
+    """A spreadsheet may take just one end for numbers, so that it has 7 wherever the other has 007."""
+    is_padded = matches(ids.dictionary, r"^0\d+$")
+    if not is_padded.any():
+        return ids
+    ends = [ids[side::2].dictionary_decode() for side in (0, 1)]
+    has_zeros = [shared_count(end, ids.dictionary.filter(is_padded)) > 0 for end in ends]
+    if all(has_zeros):
+        return ids
+    side = has_zeros.index(False)
+    restored = spelled_like(ends[side], ends[1 - side].unique())
+    changed = pc.not_equal(restored, ends[side])
+    before, after = ends[side].filter(changed), restored.filter(changed)
+    declared = (table.text(name) for table in nodes for name in table.names[:3])
+    are_two = any(is_among(before, column).any() and is_among(after, column).any() for column in declared)
+    if are_two or pc.equal(after, ends[1 - side].filter(changed)).true_count >= len(after) / 2:  # or 007 links to 7
+        return ids
+    ends[side] = restored
+    return row_by_row(ends).dictionary_encode()
+
+
 def note_look_alikes(edges: TablePlan, nodes: list[TablePlan], findings: Findings) -> None:
     """Ids that a person may have meant as one node, or as none, stay as they are."""
     sheet, ids = edges.sheet, edges.ids.dictionary
     declared = pa.concat_arrays([text_array([]), *(table.ids for table in nodes)])
     if sheet.choices.no_id is None:
-        gaps = ids.filter(is_among(ids, text_array(["NA", "N/A", "NaN", "NULL", "null", "None", "\\N", "?", "-"])))
+        gaps = ids.filter(is_among(ids, text_array(_MAY_BE_GAPS)))
         if words := gaps.filter(~is_among(gaps, declared)).to_pylist():
             answers = Answer("It is a node", {"no_id": ()}), Answer("It is a gap", {"no_id": tuple(words)})
             findings.ask(sheet, f"{sheet.name} has the id {listed(words)}, which may also mark a gap.", *answers)

@@ -1,6 +1,7 @@
 """Which column of a node table holds the ids that the edges use."""
 
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -110,16 +111,25 @@ def _id_column(sheet: Sheet, mentioned: Mentioned) -> str | None:
             )
     is_only_a_name = best is not None and plain(best) == "name" and not most and enough
     best = sheet.names[0] if best is None or is_only_a_name else best
-    if most < enough:
+    if most < enough or _is_off_by_one(sheet.text(best), ids):
         answers = [Answer(f"Join on {quoted(best)} anyway", {"node_id": best})]
         if has_positions:
             answers.append(Answer("Match the rows by position", {"node_id": False}))
-        if shared_count(ids, spelled_like(sheet.text(best), ids, match_case=False)) >= enough:
+        in_any_case = spelled_like(sheet.text(best), ids, match_case=False)
+        if shared_count(ids, in_any_case) >= enough > _matched(sheet, best, mentioned):
             answers.append(Answer("Ignore letter case", {"match_case": False}))
         raise OpenQuestion(
             f"{_mismatch(sheet, best, mentioned)} Use the same ids in both files.", sheet.origin, *answers
         )
     return best
+
+
+def _is_off_by_one(own: pa.Array, ids: pa.Array) -> bool:
+    """Where one file counts its nodes from 0 and the other from 1, nearly all ids match, each the wrong node."""
+    if len(own) != len(ids) or len(ids) < 4 or shared_count(ids, own) != len(ids) - 1:
+        return False
+    from_0, from_1 = numbered(0, len(ids)), numbered(1, len(ids))
+    return any(shared_count(a, own) == shared_count(b, ids) == len(ids) for a, b in permutations((from_0, from_1)))
 
 
 def _candidates(sheet: Sheet, id_count: int) -> list[str]:

@@ -3,34 +3,33 @@
 import re
 from dataclasses import replace
 
-import numpy as np
 import pyarrow.compute as pc
 
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import quoted
-from dcnn_viz.reading.guess.matrix import find_matrix, matrix_listing
-from dcnn_viz.reading.guess.uneven import neighbour_lists
+from dcnn_viz.reading.guess.matrix import ask_if_matrix, find_matrix, matrix_listing
+from dcnn_viz.reading.guess.uneven import may_be_edge_index, neighbour_lists
 from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
 from dcnn_viz.reading.tables.columns import (
     filled_count,
+    first_cells,
     is_among,
     is_filled,
-    is_number,
     row_by_row,
     shared_count,
     text_array,
 )
 from dcnn_viz.reading.tables.header import rehead
-from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, Part, neighbours_listing
+from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, Part, neighbours_listing, transposed
 from dcnn_viz.reading.tables.sheet import Sheet
-from dcnn_viz.reading.tables.vocabulary import id_rank, named_ends
+from dcnn_viz.reading.tables.vocabulary import id_rank, named_ends, plain
 
 
 def reshape(part: Part) -> list[Part]:
     """Undo the layouts that would hide whether a table holds edges."""
     if isinstance(part, Listing) or not len(part) or len(part.columns) < 2:
         return [part]
-    return [_upright(part)] if part.header is False else [*_nodes_apart(_with_cytoscape_ends(part))]
+    return [*_nodes_apart(_with_cytoscape_ends(_upright(part)))]
 
 
 def as_edges(part: Part) -> tuple[Part, dict[str, bool]]:
@@ -44,6 +43,8 @@ def as_edges(part: Part) -> tuple[Part, dict[str, bool]]:
     is_overruled = choices.matrix is False or choices.source or choices.target or choices.adjacency_list
     if matrix is not None and (choices.matrix or not is_overruled):
         return matrix_listing(matrix), {"matrix": True}
+    if not is_overruled:
+        ask_if_matrix(part)
     could_be_matrix = matrix is not None or (len(part) <= len(part.columns) and find_matrix(part, insist=True))
     sheet, switches = rehead(part, choices.header), {"matrix": False} if could_be_matrix else {}
     if sheet.grid is not None:
@@ -58,12 +59,13 @@ def as_edges(part: Part) -> tuple[Part, dict[str, bool]]:
 
 
 def _upright(sheet: Sheet) -> Sheet:
-    """PyTorch Geometric's edge_index is a row of sources above a row of targets."""
-    rows = [sheet.row(0), sheet.row(1)] if len(sheet) == 2 and len(sheet.columns) >= 8 else []
-    if not rows or not all(map(is_number, rows[0] + rows[1])):
-        return sheet
-    ends = sheet.derived({SOURCE: text_array(rows[0]), TARGET: text_array(rows[1])}, np.arange(len(rows[0])) + 1)
-    return replace(ends, unit="column").noting(f"Read the two rows of {sheet.name} as sources and targets.")
+    """PyTorch Geometric's edge_index is a row of sources above a row of targets, and a sheet may have edges so too."""
+    names = first_cells(sheet.columns[sheet.names[0]], 10)
+    if len(names) == len(sheet) > 1 and [*map(plain, names[:2])] in (["source", "target"], ["from", "to"]):
+        return transposed(sheet.without(sheet.names[0]), names)
+    is_sure = len(sheet.columns) >= 8 or sheet.choices.adjacency_list is False
+    is_overruled = sheet.choices.adjacency_list or sheet.choices.source
+    return transposed(sheet, (SOURCE, TARGET)) if may_be_edge_index(sheet) and is_sure and not is_overruled else sheet
 
 
 def _has_counts_row(sheet: Sheet) -> bool:
@@ -71,7 +73,9 @@ def _has_counts_row(sheet: Sheet) -> bool:
     if sheet.choices.counts_row is not None or sheet.header is not False or len(sheet) < 4:
         return bool(sheet.choices.counts_row) and len(sheet) > 0
     row = sheet.row(0)
-    *nodes, edges = [cell for cell in row if cell] or [""]
+    counts = [cell for cell in row if cell] or [""]
+    is_reversed = counts[-1] != str(len(sheet) - 1)
+    *nodes, edges = counts[::-1] if is_reversed else counts
     if len(set(nodes)) != 1 or not re.fullmatch("[0-9]{1,9}", nodes[0]) or edges != str(len(sheet) - 1):
         return False
     body = sheet.between(1)
@@ -79,9 +83,12 @@ def _has_counts_row(sheet: Sheet) -> bool:
     if not len(ids) <= int(nodes[0]) <= 2 * len(ids):
         return False
     is_like_the_rest = all((cell is None) == (below is None) for cell, below in zip(row, body.row(0), strict=True))
-    if is_like_the_rest and is_among(text_array(row[1:2]), ids).all():
+    is_a_node = is_among(text_array(row[:1] if is_reversed else row[1:2]), ids).all()
+    if is_reversed and is_like_the_rest and is_a_node:
+        return False
+    if is_like_the_rest and (is_a_node or is_reversed):
         raise OpenQuestion(
-            f"The first row of {sheet.name}, {quoted(' '.join([*nodes, edges]))}, could be an edge, or the number of "
+            f"The first row of {sheet.name}, {quoted(' '.join(counts))}, could be an edge, or the number of "
             "nodes and the number of edges.",
             sheet.origin,
             *yes_or_no("counts_row", "The counts", "An edge"),
@@ -101,13 +108,13 @@ def _with_cytoscape_ends(sheet: Sheet) -> Sheet:
 
 
 def _nodes_apart(sheet: Sheet) -> list[Sheet]:
-    """Neo4j's APOC exports nodes and edges as one table, each with the other's columns empty."""
-    ends = named_ends(sheet.names)
-    if ends is None or id_rank(sheet.names[0]) is None or not sheet.columns[ends.source].null_count:
+    """Neo4j's APOC and Cytoscape.js put nodes and edges in one table, each with the other's columns empty."""
+    ends, key = named_ends(sheet.names), next((name for name in sheet.names if id_rank(name) == 0), sheet.names[0])
+    if ends is None or id_rank(key) is None or not sheet.columns[ends.source].null_count:
         return [sheet]
     is_edge = is_filled(sheet.columns[ends.source]) | is_filled(sheet.columns[ends.target])
     edges, nodes = (replace(sheet.where(rows), grid=None, header=None) for rows in (is_edge, ~is_edge))
-    if not len(edges) or shared_count(edges.text(ends.source), nodes.text(sheet.names[0])) < len(edges):
+    if not len(edges) or shared_count(edges.text(ends.source), nodes.text(key)) < len(edges):
         return [sheet]
     edges = edges.without(ends.source, ends.target).with_columns(
         {SOURCE: edges.columns[ends.source], TARGET: edges.columns[ends.target]}

@@ -12,16 +12,20 @@ import pyarrow.compute as pc
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import listed, quoted
+from dcnn_viz.reading.guess.two_kinds import ask_about_kinds
+from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
 from dcnn_viz.reading.tables.columns import (
     GAP_WORDS,
     first_cells,
     holds_fractions,
     holds_numbers,
+    is_counter,
     is_filled,
     is_list,
     is_number,
     is_unique,
     numbered,
+    prefixed,
     text_array,
 )
 from dcnn_viz.reading.tables.header import names_a_table, rehead
@@ -32,7 +36,7 @@ from dcnn_viz.reading.tables.vocabulary import AMOUNTS, WEIGHTS, is_known, is_to
 
 # Up to this size, a few rows of an edge list are easily square by chance.
 _SMALL = 5
-_MARKS = ("x", "true", "false")
+_MARKS = ("x", "true", "false", "yes", "no", "inf")
 
 
 class Matrix(NamedTuple):
@@ -48,15 +52,36 @@ def find_matrix(sheet: Sheet, insist: bool = False) -> Matrix | None:
         return None
     if abs(len(sheet) - len(sheet.columns)) <= 3 + len(sheet) / 3:
         headed, headless = rehead(sheet, True), rehead(sheet, False)
-        # In a small block of numbers, the first row and column often agree by chance.
-        named = _named_on_both_sides(headed) if sheet.header is not False or len(sheet) > _SMALL else None
-        first, second = (headless, headed) if sheet.header is False else (headed, headless)
-        if matrix := named or _square(first, insist) or _square(second, insist):
+        if sheet.header is not False:
+            matrix = _named_on_both_sides(headed) or _square(headed, insist) or _square(headless, insist)
+        elif len(set(sheet.row(0))) < len(sheet.columns) - (len(sheet) > _SMALL):  # names repeat in the corner at most
+            matrix = _square(headless, insist)
+        else:  # In a small block of numbers, the first row and column often agree by chance.
+            named = _named_on_both_sides(headed) if len(sheet) > _SMALL else None
+            matrix = named or _square(headless, insist) or _square(headed, insist)
+        if matrix:
             return matrix
     ends = named_ends(sheet.names)
     if ends is not None and ends.sure and not insist:
         return None
+    if insist and sheet.header is False and _is_numeric(sheet):
+        rows, columns = prefixed("row", numbered(0, len(sheet))), prefixed("column", numbered(0, len(sheet.columns)))
+        return Matrix(sheet, rows, columns, square=False)
     return _two_mode(rehead(sheet, True) if insist else sheet, insist)
+
+
+def ask_if_matrix(sheet: Sheet) -> None:
+    """A zero in every column of numbers is usual in a matrix, and rare in a list of edges."""
+    ends = named_ends(sheet.names)
+    if len(sheet) < 3 or len(sheet.columns) < 3 or (ends and ends.sure) or sheet.surplus:
+        return
+    has_names = not holds_numbers(first := sheet.columns[sheet.names[0]])
+    cells = sheet.without(sheet.names[0]) if has_names else sheet
+    if len(cells.columns) < 3 or not _is_numeric(cells) or not ((A := _corner(cells)) == 0).any(axis=1).all():
+        return
+    if is_unique(first) if has_names else np.isin(A, (0, 1)).all():
+        answers = yes_or_no("matrix", "A matrix of rows against columns", "One edge on each row")
+        raise OpenQuestion(f"{sheet.name} may be a matrix, with 0 for no edge.", sheet.origin, *answers)
 
 
 def _named_on_both_sides(sheet: Sheet) -> Matrix | None:
@@ -92,7 +117,11 @@ def _with_other_spellings(cells: Sheet, rows: list[str], row_of: dict[str, str])
 
 
 def _is_margin(cells: Sheet, name: str) -> bool:
-    return is_total(name) or is_unnamed(name) or not _is_numeric(cells, name, marks=_MARKS)
+    return (
+        is_total(name)
+        or (is_unnamed(name) and not re.fullmatch(r"[VX]?\d+", name))
+        or not _is_numeric(cells, name, marks=_MARKS)
+    )
 
 
 def _square(sheet: Sheet, insist: bool) -> Matrix | None:
@@ -163,7 +192,20 @@ def _two_mode(sheet: Sheet, insist: bool) -> Matrix | None:
     return None
 
 
+def _with_sides_apart(matrix: Matrix) -> Matrix:
+    """Users 1 to 3 against films 1 to 5 are eight nodes."""
+    cells, rows, columns, _ = matrix
+    if rows is None or columns is None or len(rows) == len(columns) or not (is_counter(rows) and is_counter(columns)):
+        return matrix
+    if cells.choices.two_kinds is None:
+        ask_about_kinds("The rows and the columns", cells)
+    return (
+        Matrix(cells, prefixed("row", rows), prefixed("column", columns), False) if cells.choices.two_kinds else matrix
+    )
+
+
 def matrix_listing(matrix: Matrix) -> Listing:
+    matrix = _with_sides_apart(matrix)
     cells = matrix.cells
     entries: list[np.ndarray] = []
     for name in cells.names:

@@ -1,6 +1,7 @@
 """Whether the two ends of the edges are different kinds of node, each numbered by itself."""
 
 import re
+from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -8,36 +9,52 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
-from dcnn_viz.reading.tables.columns import WHOLE, matches, overlap
+from dcnn_viz.reading.tables.columns import WHOLE, is_among, matches
 from dcnn_viz.reading.tables.listing import SOURCE, TARGET
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import RELATIVES, THINGS, is_unnamed, named_ends, node_kind, plain, words
+
+_PEOPLE = {"buyer", "seller", "borrower", "lender", "donor", "follower", "sender"}
 
 
 def separate_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> tuple[str, ...]:
     """User 1 is not movie 1, but follower 1 is followee 1."""
     kinds, wanted = (node_kind(source), node_kind(target)), sheet.choices.two_kinds
+    are_named = all(kinds) and kinds[0] != kinds[1]
     if wanted is not None:
-        return () if not wanted else kinds if all(kinds) and kinds[0] != kinds[1] else (SOURCE, TARGET)
-    if not all(kinds) or kinds[0] == kinds[1]:
-        return ()
-    if all(re.search(r"_ID\(.+\)$", end) for end in (source, target)):  # Neo4j's id spaces
-        return kinds if overlap(sheet.columns[source], sheet.columns[target]) else ()
-    first, second = (set(words(kind)) - (RELATIVES - THINGS) for kind in kinds)
-    is_relation = kinds[0][:4] == kinds[1][:4] or any(re.search(r"\w{4}ed$", kind) for kind in kinds)  # rater, rated
-    if not first or not second or first & second or is_relation or named_ends([source, target]) or is_unnamed(source):
-        return ()
-    if not matches(ids.dictionary, WHOLE).all() or not overlap(sheet.columns[source], sheet.columns[target]):
+        return () if not wanted else kinds if are_named and not is_unnamed(source) else (SOURCE, TARGET)
+    is_said = any(re.search(r"(?i)(?<!not )(?<!non-)\b(bipartite|two-mode)\b", line) for line in sheet.preamble)
+    if are_named and all(re.search(r"_ID\(.+\)$", end) for end in (source, target)):  # Neo4j's id spaces
+        return kinds if _share_ids(ids) else ()
+    may_be = are_named and not (_name_one_kind(*kinds) or named_ends([source, target]) or is_unnamed(source))
+    if not (is_said or may_be) or not matches(ids.dictionary, r"^\d+$").all() or not _share_ids(ids):
         return ()
     are_keys = all(plain(end).endswith("id") for end in (source, target))
-    if (first | second) & THINGS or _seem_numbered_apart(sheet.text(source), sheet.text(target), are_keys):
-        raise OpenQuestion(
-            f"{quoted(source)} and {quoted(target)} of {sheet.name} share numbers. Are they two kinds of node, "
-            "each numbered by itself?",
-            sheet.origin,
-            *yes_or_no("two_kinds", "Two kinds of node", "One kind"),
-        )
+    are_things = not THINGS.isdisjoint(words(" ".join(kinds)))
+    if is_said or are_things or _seem_numbered_apart(sheet.text(source), sheet.text(target), are_keys):
+        ask_about_kinds(f"{quoted(source)} and {quoted(target)}", sheet)
     return ()
+
+
+def ask_about_kinds(sides: str, sheet: Sheet) -> NoReturn:
+    raise OpenQuestion(
+        f"{sides} of {sheet.name} share numbers. Are they two kinds of node, each numbered by itself?",
+        sheet.origin,
+        *yes_or_no("two_kinds", "Two kinds of node", "One kind"),
+    )
+
+
+def _share_ids(ids: pa.DictionaryArray) -> bool:
+    return bool(is_among(ids.indices[::2], ids.indices[1::2]).any())
+
+
+def _name_one_kind(first: str, second: str) -> bool:
+    """As a paper and its reference do, a rater and the rated, or a buyer and a seller, but not a buyer and an item."""
+    both = set(words(f"{first} {second}"))
+    relatives = RELATIVES - THINGS - (_PEOPLE if both & THINGS else set())
+    one, other = (set(words(kind)) - relatives for kind in (first, second))
+    is_relation = first[:4] == second[:4] or any(re.search(r"\w{4}ed$", kind) for kind in (first, second))
+    return not one or not other or bool(one & other) or is_relation
 
 
 def _seem_numbered_apart(sources: pa.Array, targets: pa.Array, are_keys: bool) -> bool:

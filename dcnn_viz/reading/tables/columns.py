@@ -20,6 +20,11 @@ WHOLE = r"^(0|-?[1-9]\d{0,14})$"
 NUMBER = r"^[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?$"
 
 _NUMBER = re.compile(NUMBER)
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = (
+    rf"(?i)^(\w+, )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d\d(\d\d)?|\d\d?\.\d\d?\.\d{{4}}|\d\d\.\d\d\.\d\d|"
+    rf"\d\d?\.?[- ]{_MONTH}[- ]\d\d(\d\d)?|{_MONTH} \d\d?,? \d{{4}})($|[ T,])"
+)
 
 
 def is_number(cell: str | None) -> bool:
@@ -59,6 +64,11 @@ def holds_numbers(column: pa.Array) -> bool:
 
 def holds_fractions(column: pa.Array) -> bool:
     return holds_numbers(column) and any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in first_cells(column))
+
+
+def holds_dates(column: pa.Array) -> bool:
+    cells = column.drop_null()[:20]
+    return is_text(column) and matches(cells, _DATE).sum() > 0.7 * len(cells)
 
 
 def filled_count(column: pa.Array) -> int:
@@ -120,13 +130,19 @@ def matches(column: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(column, pattern).fill_null(False).to_numpy(zero_copy_only=False)
 
 
+def replaced(column: pa.Array, pattern: str, new: str) -> pa.Array:
+    """Looking is several times quicker than replacing, and mostly finds nothing."""
+    return pc.replace_substring_regex(column, pattern, new) if matches(column, pattern).any() else column
+
+
 def is_among(column: pa.Array, values: pa.Array) -> np.ndarray:
     return pc.is_in(column, values, skip_nulls=True).to_numpy(zero_copy_only=False)
 
 
 def loosely(cells: pa.Array) -> pa.Array:
-    """Without what typing adds unseen: full-width letters, and a full stop at the end."""
+    """Without what typing adds unseen: full-width letters, more space between words, and a full stop at the end."""
     is_ascii = not pc.string_is_ascii(cells).false_count
+    cells = replaced(cells, r"\s{2,}|\n", " ")
     return pc.utf8_rtrim(cells if is_ascii else pc.utf8_normalize(cells, "NFKC"), ".")
 
 
@@ -147,6 +163,14 @@ def row_by_row(columns: Sequence[pa.Array]) -> pa.Array:
     """The cells of some columns in reading order."""
     order = np.arange(len(columns) * len(columns[0]), dtype=np.int32).reshape(len(columns), -1).T.ravel()
     return pa.concat_arrays(columns).take(order)
+
+
+def items_in(cells: pa.Array, between: str) -> pa.Array:
+    """Each cell as a list, without the brackets and quotation marks that it may be printed with."""
+    gap = rf"""['"]?\s*(?:(?:{between})\s*)+['"]?"""
+    bare = pc.replace_substring_regex(cells, r"""^\s*(?:(?:c?\(|[\[{])\s*['"]?|")|(?:['"]?\s*[\])}]|")$""", "")
+    bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(bare, f"^{gap}|{gap}$", ""))
+    return pc.split_pattern_regex(pc.if_else(pc.equal(bare, ""), NO_TEXT, bare), gap)
 
 
 def as_lists(columns: Sequence[pa.Array]) -> pa.Array:

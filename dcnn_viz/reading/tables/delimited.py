@@ -14,7 +14,7 @@ from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.tables.columns import is_number, text_array
 from dcnn_viz.reading.tables.comments import MARK, TIGHT_MARK, without_comments, without_traps
-from dcnn_viz.reading.tables.header import align_short_header, names_a_table, table_start, with_header
+from dcnn_viz.reading.tables.header import align_short_header, check_one_table, names_a_table, table_start, with_header
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.splitting import WHITESPACE, split_rows, split_table
 
@@ -45,23 +45,27 @@ def read_table(delimited: Delimited) -> Sheet:
     lines, sample = _sample(text)
     separator, by_line = (separator, split_rows(name, sample, separator)) if separator else _best_split(name, sample)
     numbers, rows = list(by_line), list(by_line.values())
+    if separator == WHITESPACE and _is_aligned(sample):
+        return read_table(delimited._replace(text=re.sub(r"(?<=\S) {2,}", "\t", text), separator="\t"))
     if not rows:
         raise GraphError(f"{name} has no rows. Export it again, with one edge on each line.")
     if separator == WHITESPACE and _is_prose(rows):
         raise GraphError(f"{name} is not a table with the same columns on every line. Put one edge on each line.")
-    top = table_start(rows, numbers)
+    top = table_start(rows, numbers, separator == WHITESPACE)
     width = max(len(rows[top]), _commonest([len(row) for row in rows[top:]][::-1]))
     grid = split_table(name, text, separator, width, unit).noting(*notes)
     if top:
         title = quoted(lines[numbers[0] - 1].strip(separator))
         grid = grid.where(~np.isin(grid.lines, numbers[:top]))
         grid = grid.noting(f"Skipped {counted(top, unit)} above the table in {name}, from {title} on.")
-    preamble = tuple(line.lstrip(" #%/") for line in lines[: numbers[top] - 1] if line.strip())
+    below = lines[numbers[top] : numbers[min(top + 1, len(rows) - 1)] - 1]  # comments may follow a header
+    preamble = tuple(line.lstrip(" #%/") for line in lines[: numbers[top] - 1] + below if line.strip())
     grid = without_comments(grid, text, numbers[top])
-    grid = replace(grid, decimal=_decimal_mark(rows[top:]) or decimal, preamble=preamble)
+    grid = replace(grid, decimal=_decimal_mark(rows[top:]) or decimal, separator=separator, preamble=preamble)
     if len(rows[top]) == width - 1:
         grid = align_short_header(grid)
     sheet = with_header(grid)
+    check_one_table(sheet)
     if len(grid) and grid.lines[0] == numbers[top]:
         comments = [line.lstrip(" #%/") for line in lines[: numbers[top] - 1] if re.match(f" *{MARK}", line)]
         for cells in reversed(split_rows(name, "\n".join(comments[-5:]), separator).values()):
@@ -88,8 +92,12 @@ def _commonest(counts: list[int]) -> int:
 
 def _best_split(name: str, sample: str) -> tuple[str, Rows]:
     """The separator that cuts most rows into the same number of cells, and those rows."""
-    lines = [line for line in sample.split("\n") if line][1:]
-    if lines and all(re.fullmatch(r"[-\d.,\s]+", line) and re.search(r"\d +\d", line) for line in lines):
+    first, *lines = [line for line in sample.split("\n") if line] or [""]
+    if (
+        lines
+        and not re.fullmatch(r"\S+[,;]\S+", first)
+        and all(re.fullmatch(r"[-\d.,\s]+", line) and re.search(r"\d +\d", line) for line in lines)
+    ):
         return WHITESPACE, split_rows(name, sample, WHITESPACE)  # commas are decimal marks, and tabs just more space
     best = 0.3, NO_SEPARATOR, split_rows(name, sample, NO_SEPARATOR)
     for separator in SEPARATORS:
@@ -105,6 +113,13 @@ def _best_split(name: str, sample: str) -> tuple[str, Rows]:
             if score > best[0] or (best[1] == NO_SEPARATOR and _is_interlinked(rows)):
                 best = score, separator, by_line
     return best[1:]
+
+
+def _is_aligned(sample: str) -> bool:
+    """Whether names with spaces stand in columns, with wider gaps between them."""
+    rows = [re.split(" {2,}", line.strip()) for line in sample.split("\n") if line]
+    has_names = any(re.search(r"[^\W\d] [^\W\d]", cell) for row in rows[1:] for cell in row[1:2])
+    return has_names and len(set(map(len, rows))) == 1 and '"' not in sample
 
 
 def _is_interlinked(rows: list[list[str]]) -> bool:

@@ -1,5 +1,6 @@
 """What a graph format yields: edges whose ends need no guess, its nodes, and what else it states."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -116,6 +117,15 @@ def sparse_listing(name: str, A: sparse.coo_array, first_id: int = 0) -> Listing
     entries = Sheet(name, {}, np.arange(1, A.nnz + 1), "entry")
     listing = entries_listing(entries, ids, A.row, columns, A.data.astype(np.float64))
     return replace(listing, directed=listing.directed and height == width, anonymous=True)
+
+
+def transposed(sheet: Sheet, names: Sequence[str]) -> Sheet:
+    """A table whose few rows are columns of these names."""
+    cells = row_by_row([sheet.text(name) for name in sheet.names])
+    width = len(sheet.columns)
+    columns = by_name(names, (cells[row * width : (row + 1) * width] for row in range(len(sheet))))
+    turned = replace(sheet.derived(columns, np.arange(width) + 1), unit="column")
+    return turned.noting(f"Read the rows of {sheet.name} as sources and targets.")
 
 
 def with_keys(sheet: Sheet, *keys: str) -> Sheet:

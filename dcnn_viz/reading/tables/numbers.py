@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.questions import Answer, OpenQuestion
-from dcnn_viz.reading.tables.columns import GAP_WORDS, as_text, distinct_count, filled_count, is_text
+from dcnn_viz.reading.tables.columns import GAP_WORDS, as_text, distinct_count, filled_count, is_text, matches
 from dcnn_viz.reading.tables.sheet import Sheet
 
 _NO_NUMBER = (*GAP_WORDS, "none", "unknown", "missing", "-", "–", ".")
@@ -30,7 +30,11 @@ def _pattern(mark: str) -> str:
 
 def read_numbers(sheet: Sheet, name: str) -> Numbers:
     column, decimal = sheet.columns[name], sheet.choices.decimal or sheet.decimal
-    if decimal != "," or not is_text(column):
+    # Semicolons divide the cells where a comma is the decimal mark, and there 1.200 beside 950 may be the larger.
+    is_mixed = (
+        decimal is None and sheet.separator == ";" and len(set(matches(as_text(column.drop_null()[:200]), r"\."))) > 1
+    )
+    if not is_text(column) or (decimal != "," and not is_mixed):
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
             values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
             return Numbers(values, np.zeros(len(values), dtype=bool))
@@ -40,14 +44,15 @@ def read_numbers(sheet: Sheet, name: str) -> Numbers:
     fits = {mark: spellings.str.fullmatch(_pattern(mark)) for mark in _THOUSANDS}
     mark = max(fits, key=lambda each: (fits[each].sum(), each == (decimal or ".")))
     codes = coded.indices.to_numpy()
-    either_way = (fits["."] & fits[","] & spellings.str.contains(",")).to_numpy()
+    either_way = (fits["."] & fits[","] & spellings.str.contains("[,.]" if is_mixed else ",")).to_numpy()
     if decimal is None and fits["."].sum() == fits[","].sum() and either_way.any():
         row = int(either_way[codes].argmax())
+        sign, marks = ("comma", ",.") if "," in column[row].as_py() else ("point", ".,")
         raise OpenQuestion(
-            f"{sheet.place(row)}: the comma in {quoted(column[row])} could mark decimals or thousands.",
+            f"{sheet.place(row)}: the {sign} in {quoted(column[row])} could mark decimals or thousands.",
             sheet.origin,
-            Answer("Commas mark decimals", {"decimal": ","}),
-            Answer("Commas mark thousands", {"decimal": "."}),
+            Answer(f"{sign.title()}s mark decimals", {"decimal": marks[0]}),
+            Answer(f"{sign.title()}s mark thousands", {"decimal": marks[1]}),
         )
     bare = spellings.where(fits[mark]).str.replace(f"[ '’{_THOUSANDS[mark]}]", "", regex=True).str.replace(",", ".")
     values = pa.array(bare, pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)

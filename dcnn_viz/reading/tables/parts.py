@@ -7,6 +7,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.reading.files.file import File
 from dcnn_viz.reading.tables.delimited import Delimited, read_table
 from dcnn_viz.reading.tables.listing import Part, tagged
+from dcnn_viz.reading.tables.triangle import read_triangle
 
 Content: TypeAlias = Part | Delimited
 
@@ -33,7 +34,7 @@ def as_tables(found: Sequence[Found], name: str) -> Tables:
         try:
             if fault:
                 raise fault
-            read = [read_table(each) if isinstance(each, Delimited) else each for each in contents]
+            read = [_as_part(each) for each in contents]
         except GraphError as error:
             if file.archive is None or file.name.lower().endswith((".csv", ".tsv", ".edges")):
                 raise
@@ -44,3 +45,7 @@ def as_tables(found: Sequence[Found], name: str) -> Tables:
     if not parts:
         raise GraphError(f"{name} holds no graph or table. {faults[0] if faults else 'Put an edge list in it.'}")
     return Tables(tuple(parts), (*notes, *(f"Left out a file of {name}: {fault}" for fault in faults[:3])))
+
+
+def _as_part(content: Content) -> Part:
+    return (read_triangle(content) or read_table(content)) if isinstance(content, Delimited) else content

@@ -21,6 +21,7 @@ class Sheet:
     lines: np.ndarray  # where each row is in the file, for messages
     unit: str = "line"  # what `lines` counts
     decimal: str | None = "."  # the decimal mark, or None if the file does not show it
+    separator: str = ""  # of a table that was text
     notes: tuple[str, ...] = ()
     grid: "Sheet | None" = None  # the same cells with the first row among them, if that row's role was a guess
     header: bool | None = None  # that guess

@@ -115,6 +115,8 @@ def _standard(text: str, separator: str) -> str:
     if '"' in text:
         text = re.sub(r'(?m)("[^"\n]*")| +$|^ +|( ) +', r"\1\2", text)
     else:
+        if text.count("#") > text.count("\n#") + text.startswith("#"):
+            text = re.sub(r"(?m)^( *[^#%\s]\S* [^#\n]*) #+ .*", r"\1", text)  # a comment may end a row
         while "  " in text:
             text = text.replace("  ", " ")
     return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")

@@ -40,7 +40,7 @@ RELATIVES = (
         "friend contact neighbor neighbour partner other peer related reference ref winner loser home away opponent "
         "following next prev previous mentioned reply coauthor linked similar giver taker payer payee "
         "follows follow buyer seller lender borrower donor mentor mentee cites "
-        "citation also bought answerer row col column"
+        "citation also bought answerer row col column dependency prerequisite prereq link"
     )
 )
 THINGS = _set(
@@ -48,7 +48,10 @@ THINGS = _set(
     "restaurant venue project post video repo club company organization skill disease drug word document"
 )
 IDS = _ranked("id nodeid vertexid idnode node vertex key nid uid uuid identifier nodes vertices nodename name")
-INDEXES = _set("index idx row rowid rownames rowname no nr level0 edgeid key suid oid fid objectid pk rownumber rownum")
+INDEXES = _set(
+    "index idx row rowid rownames rowname no nr level0 edgeid key suid oid fid objectid pk rownumber rownum rowno "
+    "sno srno slno serial serialno record recordno"
+)
 GRAPH_IDS = _set("graphid graph graphidx graphindex graphindicator idgraph moleculeid molid")
 NAMES = _ranked("name label displayname fullname title nodename nom nombre nome screenname username")
 CLASSES = _ranked(
@@ -62,10 +65,12 @@ AMOUNTS = _set(
     "value w count counts n nbr freq frequency strength score rating intensity similarity cooccurrence "
     "cooccurrences occurrences amount volume flow interactions times calls messages emails trips passengers synapses"
 )
-TIMES = _set("time timestamp date datetime year month day ts t timeset unixtime epoch")
+TIMES = _set("time timestamp date datetime year month day ts t timeset unixtime epoch datum fecha")
 LENGTHS = _set("distance dist length cost duration km miles")
 _STYLES = _set("color colour fill shape pos viz graphics selected opacity stroke font")
-_DRAWN = _set("node vertex edge link line arrow label text border frame outline background bg highlight hover hex is")
+_DRAWN = _set(
+    "node vertex edge link line arrow label text border frame outline background bg highlight hover hex is size"
+)
 PART_OF = {
     word: part
     for part, spellings in zip(PARTS, ("train training", "validation valid val dev", "test testing"), strict=True)
@@ -113,7 +118,7 @@ def is_known(name: str) -> bool:
 
 def is_style(name: str) -> bool:
     """A "node color" says how to draw, and a "hair color" does not."""
-    return last_word(name) in _STYLES and all(word in _STYLES or word in _DRAWN for word in words(name))
+    return not _STYLES.isdisjoint(words(name)) and (_STYLES | _DRAWN).issuperset(words(name))
 
 
 def is_total(name: str) -> bool:
@@ -165,7 +170,7 @@ def named_ends(names: Sequence[str]) -> NamedEnds | None:
         opposed = end_words[0] in SOURCES and end_words[1] in TARGETS and end_words[0] != end_words[1]
         if opposed and rest == second["rest"] and rest not in (*TIMES, "degree", "strength") and source != target:
             sure = rest in _PLAIN_RESTS and plain(source) not in ("start", "out", "pre", "subject")
-            rank = _PLAIN_RESTS.index(rest) if rest in _PLAIN_RESTS else len(_PLAIN_RESTS)
+            rank = _PLAIN_RESTS.index(rest) if rest in _PLAIN_RESTS else len(_PLAIN_RESTS) + (rest[-2:] != "id")
             pairs.append(((not sure, end_words not in _USUAL_PAIRS, rank), NamedEnds(source, target, sure)))
     ends = min(pairs, key=lambda pair: pair[0])[1] if pairs else None
     twins = _twin_ends(names)

@@ -14,6 +14,9 @@ from tests.reading.helpers import imported, read, weights
         ("# is_directed = 1", True),
         ("# A directed, weighted network", True),
         ("# The graph is directed.", True),
+        ("# Edges are directed from citing to cited", True),
+        ("# is_directed True", True),
+        ("# Directed? No", False),
         ("# Undirected graph: x.txt", False),
         ("# directed=False", False),
         ("# This is not a directed graph", False),
@@ -67,3 +70,7 @@ def test_repeated_rows_can_be_counted_as_weights():
 def test_a_type_in_an_unknown_language_is_asked_about():
     (question,) = imported("Source,Target,Type\na,b,Irányított\nb,c,Irányított\n").questions
     assert [answer.choices["directed"] for answer in question.answers] == [False, True]
+
+
+def test_a_comment_below_the_header_states_it_too():
+    assert read("from,to\n# directed\na,b\nb,c\n").directed

@@ -1,9 +1,13 @@
 """Edge lists as tools and people write them."""
 
+import json
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from dcnn_viz.core.errors import GraphError
-from tests.reading.helpers import imported, notes, read, weights
+from tests.reading.helpers import answered, asked, imported, notes, read, weights
 
 PAIRS = [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (4, 5)]
 
@@ -20,6 +24,14 @@ OTHER_LAYOUTS = {
     "adjacency list": "0: 1 2 3 4\n1: 2 3 4\n2: 3\n3:\n4: 5\n",
     "cytoscape": "interaction,name\n" + rows("pp,{} (pp) {}"),
     "apoc": "_id,_labels,_start,_end,_type\n" + "".join(f"{n},:P,,,\n" for n in range(6)) + rows(",,{},{},KNOWS"),
+    "lists in brackets": rows("[{}, {}]"),
+    "sets": rows("{{{},{}}}"),
+    "printed array": str(np.array(PAIRS)),
+    "repr of an array": repr(np.array(PAIRS)),
+    "printed tensor": f"tensor({np.transpose(PAIRS).tolist()})",
+    "edge_index in JSON": json.dumps({"edges": np.transpose(PAIRS).tolist()}),
+    "edges across": pd.DataFrame(PAIRS, columns=["source", "target"]).T.to_csv(),
+    "comments after rows": rows("{} {} # checked twice"),
     "semicolons in a cell": rows("{},{},x;y"),
 }
 
@@ -57,6 +69,10 @@ def test_whole_number_ids_that_went_through_floats_still_join():
         ("start,end,from,to\n2001,2002,a,b", ("from", "to")),
         ("140 1 2 x x\n160 2 3 x y\n160 3 1 y x\n180 1 3 x y", ("column 2", "column 3")),
         ("employee_id,role,manager_id\n1,boss,\n2,clerk,1\n3,clerk,1", ("employee_id", "manager_id")),
+        ("s,t,weight\na,b,2\nb,c,3", ("s", "t")),
+        ("s,t,0\nann,bo,2\nbo,cy,1\ncy,di,1\ndi,ann,1", ("s", "t")),
+        ("ann works_at acme\nbo works_at acme\ncy works_at ibm", ("column 1", "column 3")),
+        ("0,1,2\n1,2,3\n2,3,1\n3,1,4\n4,4,2\n5,3,4\n6,4,5", ("column 2", "column 3")),
         ("head,relation,tail\na,likes,b", ("head", "tail")),
         ("date,actor,film\n2001-01-01,Ann,Up\n2002-01-01,Bob,Up\n2002-01-01,Ann,It", ("actor", "film")),
     ],
@@ -115,7 +131,7 @@ def test_the_weight_guess(text, weight):
 
 @pytest.mark.parametrize(("cell", "fault"), [("-1", "negative"), ("inf", "infinite"), ("lots", "not a number")])
 def test_a_bad_weight_names_its_line_and_offers_a_way_on(cell, fault):
-    text = f'# note\nsource,target,weight\n\na,"b\nb",1\nc,d,{cell}\n'
+    text = f'# note\nsource,target,weight,note\n\na,b,1,"a\nremark"\nc,d,{cell}\n'
     with pytest.raises(GraphError, match=f"a.csv, line 6: .*{fault}") as caught:
         read(text)
     assert set(weights(read(text, **caught.value.question.answers[0].choices)).values()) == {1}
@@ -145,3 +161,30 @@ def test_the_edge_class_never_enters_the_weights():
 
 def test_another_encoding_can_be_named():
     assert read("source,target\nМосква,Тверь\n".encode("cp1251"), encoding="cp1251").node_ids == ["Москва", "Тверь"]
+
+
+def test_a_point_between_semicolons_may_mark_thousands():
+    text = "Von;Nach;Gewicht\na;b;1.200\nb;c;950\n"
+    assert [weights(answered(asked(text), at, text))["a-b"] for at in (0, 1)] == [1.2, 1200]
+    assert weights(read(text.replace(";", ",")))["a-b"] == weights(read(text.replace("950", "9.5")))["a-b"] == 1.2
+
+
+@pytest.mark.parametrize("days", [(45100, 45123), (36526.25, 44927.5)])
+def test_dates_as_a_spreadsheet_counts_them_are_no_weight_unless_a_header_says_so(days):
+    text = "a,b,{}\nb,c,{}\n".format(*days)
+    result = imported(text)
+    assert result.graph.edges.weight is None
+    assert "may be dates" in result.questions[0].text
+    assert weights(answered(result.questions[0], 1, text))["a-b"] == days[0]
+    assert [read(f"from,to,{name}\n{text}").edges.weight for name in ("amount", "Datum")] == ["amount", None]
+    assert read(text + "c,d,900\n").edges.weight == "column 3"
+
+
+def test_both_ends_in_one_column_are_not_joined_to_their_weights():
+    assert "none for the other end" in asked("edge,weight\na-b,1\nb-c,2\n").text
+
+
+def test_brackets_that_a_comma_has_split_are_refused():
+    with pytest.raises(GraphError, match="brackets do not close"):
+        read("G.add_edge(1, 2)\nG.add_edge(2, 3)\n")
+    assert read("from,to\nAnn (a),:)\nBo [b],Ann (a)\n").edge_count == 2

@@ -1,5 +1,6 @@
 """Which nodes the cells name, each doubt beside a look-alike that raises none."""
 
+import pandas as pd
 import pytest
 
 from dcnn_viz.core.errors import GraphError
@@ -17,6 +18,7 @@ NUMBERED = "\n1,1\n1,2\n2,1\n2,3\n3,2\n3,4\n"
         "bee,flower",
         "Author ID,Paper ID",
         "uid,iid",
+        "buyer_id,item_id",
         "Person.id,Post.id",
         "source_user,target_item",
     ],
@@ -33,7 +35,7 @@ def test_two_kinds_of_node_that_share_numbers_are_asked_about(header):
         *["citing_paper_id,cited_paper_id", "paper_id,cited_paper_id", "winner_id,loser_id", "node_id,node_id"],
         *[":START_ID(Person),:END_ID(Person)", "employee_id,manager_id", "FromNodeId,ToNodeId", "i,j", "row,col"],
         *["user_id,follows_id", "srcid,dstid", "buyer_id,seller_id", "id1,id2", "userA,userB"],
-        *["rater_id,ratee_id", "user_id,trusted_id", "paper,citation"],
+        *["rater_id,ratee_id", "user_id,trusted_id", "paper,citation", "course_id,prereq_id"],
     ],
 )
 def test_one_kind_of_node_opens_without_a_question(header):
@@ -50,7 +52,7 @@ def test_a_node_table_joins_the_kind_that_it_is_named_for():
     assert (labels(graph)["movie 3"], labels(graph)["user 3"]) == ("y", None)
 
 
-@pytest.mark.parametrize("cell", ["b|c", "b;c", '"b, c"', "\"['b', 'c']\""])
+@pytest.mark.parametrize("cell", ["b|c", "b;c", "b and c", "b、c", '"b, c"', "\"['b', 'c']\""])
 def test_several_targets_in_a_cell(cell):
     text = f"from,to,weight\na,{cell},2\nb,c,1\nc,d,3\n"
     question = asked(text)
@@ -71,7 +73,7 @@ def test_a_separator_inside_an_id_is_left_alone(rows):
     [
         '"from" "to"\n"1" "a" "b"\n"2" "c" NA\n"3" "d" NA\n',
         '"from";"to";"weight"\n"a";"b";1,5\n"c";NA;NA\nNA;"d";2\n',
-        "from,to\n1,2\n3,NA\n4,NA\n",
+        "from,to\n1,2\n3,NA\n4,-\n",
         "from,to\na,b\nc,#N/A\n#REF!,d\n",
     ],
 )
@@ -151,3 +153,54 @@ def test_targets_with_spaces_between_them():
 @pytest.mark.parametrize("text", ["from,to\nAnn Lee,b|c\n", "from,to\nb|c,Ann Lee\n"])
 def test_splitting_one_end_leaves_the_names_at_the_other_whole(text):
     assert weights(read(text, several_targets=True)) == {"Ann Lee-b": 1, "Ann Lee-c": 1}
+
+
+@pytest.mark.parametrize(
+    "save", [lambda rows: pd.DataFrame(rows).to_csv(header=False, index=False), lambda rows: workbook(S=rows)]
+)
+@pytest.mark.parametrize("names", [("b", "c"), ("Bo Roe", "Cy Poe"), ("Roe, Bo", "Poe, Cy")])
+def test_targets_on_the_lines_of_one_cell(save, names):
+    content = save([["from", "to"], ["a", "\n".join(names) + "\n"], ["d", "a"]])
+    question = asked(content)
+    assert "{} ↵ {}".format(*names) in question.text
+    assert answered(question, 0, content).node_ids == ["a", *names, "d"]
+    assert answered(question, 1, content).node_ids == ["a", " ".join(names), "d"]
+
+
+def test_a_wrapped_name_is_one_node_where_it_is_known():
+    assert read('from,to\na,"New\nYork"\nNew York,b\n').node_ids == ["a", "New York", "b"]
+    assert read('from,to\na,"New\nYork"\n', "id,class\na,x\nNew York,y\n").labels == ["x", "y"]
+
+
+def test_lists_at_both_ends_and_with_a_separator_to_spare():
+    text = "from,to\na;b,c;d;\nb,c\nd,a\n"
+    assert weights(answered(asked(text), 0, text)).keys() == {"a-c", "a-d", "b-c", "b-d"}
+
+
+@pytest.mark.parametrize("header", ["source,target", "target,source"])
+@pytest.mark.parametrize("table", [None, "007 008 009 100", "7 8 9 100"])
+def test_zeros_that_one_end_has_lost(header, table):
+    nodes = [] if table is None else ["id,class\n" + "".join(f"{each},x\n" for each in table.split())]
+    graph = read(f"{header}\n007,8\n008,9\n009,100\n100,7\n", *nodes)
+    assert weights(graph).keys() == {"007-008", "008-009", "009-100", "007-100"}
+    assert "the leading zeros that they have at the other end" in notes(graph)
+    assert graph.labels == [table and "x"] * 4
+
+
+def test_zeros_at_one_end_may_tell_nodes_apart():
+    assert len(read("source,target\n007,7\n008,8\n").nodes) == 4
+    assert len(read("source,target\n007,8\n008,7\n", "id\n007\n008\n7\n8\n").nodes) == 4
+    text = "store,product\n001,2\n001,3\n002,1\n"
+    assert [len(answered(asked(text), at, text).nodes) for at in (0, 1)] == [5, 3]
+
+
+def test_a_comment_may_speak_of_two_kinds():
+    text = "# bipartite" + NUMBERED
+    assert len(answered(asked(text), 0, text).nodes) == 7
+    assert len(read("# not bipartite" + NUMBERED).nodes) == 4
+
+
+def test_files_that_count_from_0_and_from_1_are_not_joined_unasked():
+    files = ring(range(1, 5)), "id,class\n0,w\n1,x\n2,y\n3,z\n"
+    assert labels(answered(asked(*files), 1, *files)) == {"1": "w", "2": "x", "3": "y", "4": "z"}
+    assert labels(read(files[0], files[1] + "4,v\n"))["1"] == "x"

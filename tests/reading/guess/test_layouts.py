@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 
@@ -28,7 +29,15 @@ def test_an_adjacency_list_is_never_read_as_an_edge_list(text):
     assert weights(read(text, adjacency_list=True)) == STAR
 
 
-@pytest.mark.parametrize("text", ["a: b c d\nb: c\nc: d e\n", "a: b, c, d\nb: c\nc: d, e\ne:\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: b c d\nb: c\nc: d e\n",
+        "a:b,c,d\nb:c\nc:d,e\n",
+        "a: ['b', 'c', 'd']\nb: ['c']\nc: [d; e]\ne: []\n",
+        "a: b, c, d\nb: c\nc: d, e\ne:\n",
+    ],
+)
 def test_a_colon_shows_an_adjacency_list(text):
     assert weights(read(text)) == STAR
 
@@ -126,3 +135,31 @@ def test_an_archived_node_table_whose_ids_do_not_match_gives_the_mismatch():
     other = "id,class\nw,p\nx,q\n"
     assert "None of the 3 ids" in asked(zipped({"edges.csv": ring("abc"), "nodes.csv": other})).text
     assert 'Left out "codes.csv"' in notes(read(zipped({"edges.csv": ring("abc"), "codes.csv": other})))
+
+
+@pytest.mark.parametrize(
+    "text", ["a b c d\nb e\n", "a,b,c\nd,e\n", "a;b;c;d\nb;e;f;g\n", "1 2 3 4\n2 3 4 5\n", "1,2,3\n4,5\n"]
+)
+def test_an_adjacency_list_of_two_rows(text):
+    assert answered(asked(text), 0, text).edge_count == len(re.findall("[ ,;]", text))
+
+
+def test_two_short_rows_of_node_numbers_have_three_readings():
+    text = "0 1 2 3\n1 2 3 4\n"
+    assert [answered(asked(text), at, text).edge_count for at in range(3)] == [6, 4, 2]
+    assert read("0 1 2 1082040961\n1 2 3 1082040999\n").edge_count == read("a,b,2,x\nb,c,3,y\n").edge_count == 2
+
+
+def test_a_ring_of_two_neighbours_each_is_no_list_of_weights():
+    text = "0 1 3\n1 0 2\n2 1 3\n3 0 2\n"
+    assert weights(answered(asked(text), 0, text)) == {"0-1": 1, "1-2": 1, "2-3": 1, "0-3": 1}
+
+
+def test_a_survey_names_friends_in_some_of_its_columns():
+    text = "Name,Grade,Best friend,Also likes\na,7,b,c\nb,7,c,\nc,8,d,a\nd,8,e,\n"
+    assert weights(answered(asked(text), 0, text)).keys() == {"a-b", "a-c", "b-c", "c-d", "d-e"}
+
+
+def test_counts_in_the_other_order_are_asked_about():
+    text = "6 4\n1 2\n2 3\n3 4\n4 1\n1 3\n2 4\n"
+    assert len(answered(asked(text), 0, text).nodes) == 4

@@ -8,7 +8,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from dcnn_viz.core.errors import GraphError
-from tests.reading.helpers import imported, labels, read, weights
+from tests.reading.helpers import answered, asked, imported, labels, read, weights, workbook
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,51 @@ def test_matrix_market_from_network_repository():
 def test_a_rectangular_matrix_keeps_rows_and_columns_apart():
     graph = read("%%MatrixMarket matrix coordinate pattern general\n1 2 2\n1 1\n1 2\n")
     assert weights(graph).keys() == {"column 1-row 1", "column 2-row 1"}
+
+
+HALVES = {
+    "names on both sides": ",a,b,c,d\na,0\nb,1,0\nc,0,2,0\nd,3,0,1,0\n",
+    "names at the side": "a,0\nb,1,0\nc,0,2,0\nd,3,0,1,0\n",
+    "no diagonal": "4\na\nb 1\nc 0 2\nd 3 0 1\n",
+    "names on top": "a b c d\n0\n1 0\n0 2 0\n3 0 1 0\n",
+    "padded": "a;0;;;\nb;1,0;0;;\nc;0;2,0;0;\nd;3,0;0;1,0;0\n",
+    "upper": ",a,b,c,d\na,0,1,0,3\nb,0,2,0\nc,0,1\nd,0\n",
+    "upper without diagonal": "a\t1\t0\t3\nb\t2\t0\nc\t1\nd\n",
+    "a workbook": workbook(S=[["a", 0], ["b", 1, 0], ["c", 0, 2, 0], ["d", 3, 0, 1, 0]]),
+}
+
+
+@pytest.mark.parametrize("form", HALVES)
+def test_half_of_a_matrix_in_ragged_rows(form):
+    assert weights(read(HALVES[form])) == {"a-b": 1, "a-d": 3, "b-c": 2, "c-d": 1}
+
+
+@pytest.mark.parametrize("is_lower", [True, False])
+def test_a_large_half_without_names(is_lower):
+    A = np.triu(np.random.default_rng(0).integers(0, 3, (150, 150)), 1)
+    rows = ((A + A.T)[at, : at + 1] if is_lower else A[at, at:] for at in range(150))
+    graph = read("".join(" ".join(map(str, row)) + "\n" for row in rows))
+    np.testing.assert_array_equal(graph.adjacency.toarray(), A + A.T)
+
+
+def test_a_half_that_may_lack_its_diagonal_is_refused():
+    with pytest.raises(GraphError, match="half of a matrix"):
+        read("1\n0 1\n1 0 2\n")
+
+
+def test_the_adjacency_list_of_a_clique_is_no_half():
+    assert read("0 1 2 3\n1 2 3\n2 3\n3\n").edge_count == 6
+
+
+@pytest.mark.parametrize("text", ["person,x,y,z\nann,1,1,0\nbo,0,2,0\ncy,0,0,1\n", "1 1 0\n0 1 0\n0 0 1\n0 0 0\n"])
+def test_counts_with_many_zeros_are_not_taken_for_ends(text):
+    assert answered(asked(text), 0, text).edge_count == 4
+
+
+def test_a_numbered_column_without_a_row_keeps_its_edges():
+    assert "3>9" in weights(read("source,1,2,3,9\n1,0,1,0,0\n2,0,0,1,0\n3,1,0,0,1\n"))
+
+
+def test_rows_and_columns_that_each_count_from_one_are_asked_about():
+    text = "user,1,2,3,4\n1,1,0,1,0\n2,0,1,0,1\n3,1,1,0,0\n"
+    assert [len(answered(asked(text), at, text).nodes) for at in (0, 1)] == [7, 4]

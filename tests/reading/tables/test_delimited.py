@@ -5,6 +5,7 @@ import gzip
 
 import pytest
 
+from dcnn_viz.core.errors import GraphError
 from tests.reading.helpers import notes, read, weights
 
 CLEAN = "source,target,weight\nAnn Lee,Zoë,1.5\nZoë,007,2\n007,Ann Lee,1200.25\n"
@@ -43,6 +44,9 @@ SAME_AS_CLEAN = {
     "pandas index": ",source,target,weight\n0,Ann Lee,Zoë,1.5\n1,Zoë,007,2\n2,007,Ann Lee,1200.25\n",
     "R write.table": '"from" "to" "weight"\n"1" "Ann Lee" "Zoë" 1.5\n"2" "Zoë" "007" 2\n"3" "007" "Ann Lee" 1200.25\n',
     "ends last": "Weight,Target,Source\n1.5,Zoë,Ann Lee\n2,007,Zoë\n1200.25,Ann Lee,007\n",
+    "unseen characters": CLEAN.replace("Zoë", "\u200bZoë\u200e", 1),
+    "two files joined": "\ufeff" + CLEAN.replace("Zoë,007", f"\ufeff{HEADER}\nZoë,007"),
+    "aligned with spaces": CLEAN.replace(",", "   "),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
 }
@@ -138,7 +142,27 @@ def test_a_column_of_row_numbers_may_be_called_hash():
 
 
 def test_uneven_rows_keep_their_order_and_their_lines():
-    graph = read('source,target,weight\na,b\n"b\nb",c,2,sic\nc,d,3\nd\n')
+    graph = read('source,target,weight\na,b\n"b\nb",c,2,sic\nc,d,3\nd\n', several_targets=False)
     assert graph.edges.weights.tolist() == [1, 2, 3]
     assert "last column on 1 line (first: a.csv, line 3)" in notes(graph)
     assert "target (first: a.csv, line 6)" in notes(graph)
+
+
+@pytest.mark.parametrize("name", ["™", "a→b", "©®"])
+def test_a_short_text_in_utf_8_is_never_taken_for_windows_1252(name):
+    assert read(f"x,y\ny,{name}\n").node_ids == ["x", "y", name]
+
+
+def test_a_repeated_header_needs_no_known_names():
+    assert weights(read("fox,prey,n\na,b,1\nfox,prey,n\nb,c,2\nc,d,3\n")) == {"a-b": 1, "b-c": 2, "c-d": 3}
+
+
+@pytest.mark.parametrize("between", ["\n", "\nThe other table\n"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_tables_in_one_file_are_refused(between, step):
+    with pytest.raises(GraphError, match="begins a second table"):
+        read(between.join(["id,class\na,x\nb,y\nc,x\n", "from,to\na,b\nb,c\n"][::step]))
+
+
+def test_an_empty_line_above_idaho_begins_no_table():
+    assert read("from,to\n\nWA,ID\n\nID,MT\n").edge_count == 2

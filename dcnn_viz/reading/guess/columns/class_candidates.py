@@ -7,6 +7,7 @@ from dcnn_viz.reading.tables.columns import (
     distinct_count,
     filled_count,
     first_cells,
+    holds_dates,
     holds_fractions,
     holds_numbers,
     is_list,
@@ -19,6 +20,7 @@ from dcnn_viz.reading.tables.vocabulary import (
     EDGE_CLASSES,
     NAMES,
     TIMES,
+    TRUTH,
     class_rank,
     is_style,
     is_unnamed,
@@ -62,15 +64,16 @@ def class_candidates(sheet: Sheet, only_sure: bool = False) -> dict[str, float]:
             if _could_be_classes(column) and not is_coordinate and not is_name:
                 ranks[name] = rank
         elif (plain(name) == "value" or _holds_words(name, column)) and has_few_values(column):
-            # Up to a dozen values are as likely as two, and then the first such column leads.
-            ranks[name] = _UNTOLD + max(12, distinct_count(column)) - 0.5 * (plain(name) == "value")
+            # Up to a dozen values are as likely as two. Then the first such column leads, or a yes or no at the end.
+            is_outcome = name == sheet.names[-1] and all(cell.lower() in TRUTH for cell in first_cells(column, 20))
+            ranks[name] = _UNTOLD + max(12, distinct_count(column)) - 0.5 * (plain(name) == "value" or is_outcome)
     return ranks or dict.fromkeys(_unnamed_class(sheet), 2 * _UNTOLD)
 
 
 def _holds_words(name: str, column: pa.Array) -> bool:
     if not is_text(column) or is_style(name) or last_word(name) in TIMES.union(NAMES) or holds_numbers(column[:20]):
         return False
-    return all(cell[0] not in "#[" for cell in first_cells(column, 1))
+    return not holds_dates(column) and all(cell[0] not in "#[" for cell in first_cells(column, 1))
 
 
 def _unnamed_class(sheet: Sheet) -> tuple[str, ...]:

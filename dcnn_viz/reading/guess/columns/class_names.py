@@ -32,10 +32,11 @@ from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import CLASSES, class_rank
 
 _NO_LABEL = re.compile(
-    r"(?i)unknown|unk|unlabell?ed|unclassified|unassigned|undefined|unspecified|missing|tbd|n\.a\.?|\(?blank\)?|[-–—?]+|"
-    r"no[ _](label|class|data)|not[ _](available|known|labell?ed)|unbekannt|inconnue?|desconocid[oa]"
+    r"(?i)[(\[<]?((un|not[ _])(known|labell?ed|classified|assigned|defined|specified|determined|set|available)|unk|"
+    r"missing|tbd|blank|null|[kn]\. ?[ad]\.?|[-–—?.]+|no[ _](label|class|data)|"
+    r"unbekannt|inconnue?|desconocid[oa])[)\]>]?"
 )
-_MAY_BE_NO_LABEL = ("none", "-1", "-99", "-999")
+_MAY_BE_NO_LABEL = ("none", "(none)", "nil", "not applicable", "-1", "-99", "-999")
 _CUTS = Answer("Halves", {"ranges": 2}), Answer("Thirds", {"ranges": 3}), Answer("Quarters", {"ranges": 4})
 
 
@@ -66,7 +67,7 @@ def class_names(sheet: Sheet, name: str, keyword: str, findings: Findings) -> pa
         findings.ask(sheet, text, Answer("A class for each value", {"ranges": False}), *_CUTS, number="ranges")
     column = _whole_numbers(one_spelling(column, name, findings))
     values = set(distinct_values(column).to_pylist())
-    parts = {value: re.split(r"'? *[|;,] *'?", value.strip("[']")) for value in values}
+    parts = {value: re.split(r"'? *[|;,\n] *'?", value.strip("[']")) for value in values}
     counts = Counter(chain.from_iterable(parts.values()))
     if mixes := [value for value in values if len(parts[value]) > 1 and min(map(counts.__getitem__, parts[value])) > 1]:
         findings.notes.append(f"Some rows have several classes, such as {quoted(min(mixes))}. Each mix is one class.")

@@ -15,6 +15,7 @@ from dcnn_viz.reading.tables.columns import (
     determines,
     distinct_count,
     filled_count,
+    holds_dates,
     is_counter,
     is_filled,
     is_text,
@@ -42,6 +43,8 @@ def _unusable(name: str, column: pa.Array) -> str | None:
         return "ids or names"
     if not is_text(column):
         return "row numbers" if is_unnamed(name) and len(column) > 2 and is_counter(column) else None
+    if holds_dates(column):
+        return "dates"
     count, filled = distinct_count(column), filled_count(column)
     if count == 1 and filled == len(column):
         return "the same on every row"

@@ -23,6 +23,7 @@ from dcnn_viz.reading.tables.vocabulary import (
 )
 
 _LARGEST = 1e100  # sums and squares of weights up to this stay finite
+_DAYS = 25_569, 54_789  # Excel's numbers for the first days of 1970 and of 2050
 _ENDINGS = WEIGHTS | {"count", "counts", "score", "strength", "frequency", "freq", "similarity", "amount"}
 _ONE_END = {"source", "target", "src", "dst", "from", "to", "sender", "receiver", "node", "degree", "z", "p"}
 
@@ -49,6 +50,8 @@ def guess_weight(edges: TablePlan, sheet: Sheet, findings: Findings) -> str | No
             doubtful.append((name, f"as the weight it would remove {counted((known == 0).sum(), 'edge')}"))
         elif _describes_one_end(name, values, edges.ends):
             doubtful.append((name, "it seems to describe just one end"))
+        elif name not in amounts and known.min() >= _DAYS[0] and known.max() < _DAYS[1]:
+            doubtful.append((name, "its numbers may be dates as a spreadsheet counts them"))
         elif name in amounts or not looks_like_time(known):
             return name
     if doubtful:
@@ -92,7 +95,7 @@ def _is_index(sheet: Sheet, name: str) -> bool:
     """Row numbers, or any unnamed column that comes before the ends."""
     column = sheet.columns[name]
     leading = ("column 1", "column 2", "Unnamed: 0", "X", "...1", "__index_level_0__", "#")
-    return name in leading or (len(column) > 10 and is_counter(column))
+    return name in leading or (len(column) > 5 and is_counter(column))
 
 
 def looks_like_time(values: np.ndarray) -> bool:
