@@ -63,7 +63,8 @@ class Graph:
     def edge_count(self) -> int:
         """Edges once repeats are merged."""
         A = self.adjacency
-        return self.edges.remember("count", lambda: A.nnz if self.directed else sparse.triu(A).nnz)
+        loops = self.edges.remember("loops", lambda: int(np.count_nonzero(A.diagonal())))
+        return A.nnz if self.directed else (A.nnz + loops) // 2
 
     @property
     def tables(self) -> tuple[Table, ...]:
