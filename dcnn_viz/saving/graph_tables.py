@@ -16,7 +16,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.table import Edges, Table
 from dcnn_viz.learning.results.run import Run
-from dcnn_viz.reading.guess.planning import FEATURE_SUFFIX
+from dcnn_viz.reading.guess.export_marks import CLASS_SUFFIX, FEATURE_SUFFIX, UNUSED_PREFIX
 from dcnn_viz.reading.importer import import_files
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.reading.tables.listing import has_reverse, pairs_agree
@@ -73,12 +73,19 @@ def exported_tables(graph: Graph, run: Run | None) -> dict[str, Exported]:
         results = run if run and run.task.kind == name.removesuffix("s") else None
         is_guessed = _roles(guess) == _roles(tried) and each.rows(slice(0)).columns.is_unique and not each.table.sparse
         doubted = set(tried.features) - set(guess.features if guess else ())
-        tables[name] = replace(each, run=results, new_names={} if is_guessed else _by_role(each.table, doubted))
+        new_names = {} if is_guessed else _by_role(each.table, doubted)
+        if new_names and name == "nodes" and (label := each.table.label) and label.lower() not in RESERVED:
+            new_names[label] = label + CLASS_SUFFIX  # under another name it would not give way to a newer table's
+        tables[name] = replace(each, run=results, new_names=new_names)
     return tables
 
 
-def graph_files(graph: Graph, run: Run | None) -> list[Source]:
-    return [_as_file(name, each) for name, each in exported_tables(graph, run).items()]
+def graph_files(graph: Graph) -> list[Source]:
+    """The edges' file is named for the graph alone, since a graph that is read takes its title from there."""
+    return [
+        _as_file(graph.title + f" {kind}" * (kind != "edges"), table).choosing(role=kind)
+        for kind, table in exported_tables(graph, None).items()
+    ]
 
 
 def graph_zip(graph: Graph, run: Run | None, settings: Settings) -> bytes:
@@ -158,7 +165,7 @@ def _read_back(graph: Graph) -> list[Table | None]:
 def _by_role(table: Table, doubted: set[str]) -> dict[str, str]:
     """Names that leave the reader no doubt. Sparse columns are words, and any of them may look like a role."""
     features = set(table.features)
-    names = {name: f"dcnn_unused_{name}" for name in table.columns if name not in features}
+    names = {name: UNUSED_PREFIX + name for name in table.columns if name not in features}
     doubted = doubted | (features - set(table.frame)) | {name for name in features if name.lower() in RESERVED}
     names |= {name: name + FEATURE_SUFFIX for name in doubted}
     names |= {name: f"split {number}" for number, name in enumerate(table.other_splits, 2)}

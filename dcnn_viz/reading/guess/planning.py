@@ -13,6 +13,7 @@ from dcnn_viz.reading.guess.columns.roles import assign_edge_roles, assign_graph
 from dcnn_viz.reading.guess.direction import guess_direction
 from dcnn_viz.reading.guess.edges import plan_edges
 from dcnn_viz.reading.guess.evidence import name_hint
+from dcnn_viz.reading.guess.export_marks import read_export_marks
 from dcnn_viz.reading.guess.ids import note_look_alikes
 from dcnn_viz.reading.guess.joining import Mentioned, check_one_row_each, plan_nodes, stacked
 from dcnn_viz.reading.guess.layouts import as_edges
@@ -24,7 +25,6 @@ from dcnn_viz.reading.tables.columns import text_array
 from dcnn_viz.reading.tables.listing import ID, SOURCE, TARGET, Listing, Part
 from dcnn_viz.reading.tables.sheet import Sheet, file_stem, unique_names
 
-RESULT_PREFIX, FEATURE_SUFFIX = "dcnn_", " (feature)"
 # Once answered, these stay in view as switches.
 _ASKED = ("adjacency_list", "counts_row", "several_targets", "two_kinds", "match_case")
 
@@ -39,7 +39,7 @@ def guess(parts: Sequence[Part], roles: Sequence[Kind | None]) -> Plan:
         check_one_row_each(table)
     directed, two_way = guess_direction(edges, listing, findings)
     if graphs:
-        _read_export_marks(graphs, findings)
+        read_export_marks([graphs], findings)
         assign_graph_roles(graphs, findings)
     assign_node_roles(nodes, edges.sheet, graphs is not None, findings)
     assign_edge_roles(edges, findings)
@@ -66,8 +66,8 @@ def _nodes_and_edges(arrangement: Arrangement, findings: Findings) -> tuple[List
         findings.notes.append(f"Left out {listed(unused)}: no use was found for them in this graph.")
     if not (listing and listing.nodes):
         note_look_alikes(edges, nodes, findings)
-    for table in (edges, *nodes):
-        _read_export_marks(table, findings)
+    read_export_marks([edges], findings)
+    read_export_marks(nodes, findings)
     return listing, edges, nodes
 
 
@@ -97,16 +97,3 @@ def _joined(sheets: Sequence[Sheet], mentioned: Mentioned, unused: list[str]) ->
                 raise
             unused.append(sheet.name)
     return stacked(tables)
-
-
-def _read_export_marks(table: TablePlan, findings: Findings) -> None:
-    """In a file that this app exported, predictions must not come back as features, and features must."""
-    names = table.free.names
-    if results := [name for name in names if name.lower().startswith(RESULT_PREFIX)]:
-        table.roles |= dict.fromkeys(results, "unused")
-        findings.notes.append(f"Left out earlier results: {listed(results)}.")
-    if marked := {name: name.removesuffix(FEATURE_SUFFIX) for name in names if name.endswith(FEATURE_SUFFIX)}:
-        columns = table.sheet.columns
-        marked = {name: name if bare in columns else bare for name, bare in marked.items()}
-        table.sheet = replace(table.sheet, columns={marked.get(name, name): columns[name] for name in columns})
-        table.roles |= dict.fromkeys(marked.values(), "feature")

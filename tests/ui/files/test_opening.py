@@ -11,6 +11,7 @@ from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.reading.sources import Source
 from dcnn_viz.saving.graph_tables import graph_zip
+from dcnn_viz.saving.graphml import graphml
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.files import attempts, gestures, opening
 from dcnn_viz.ui.files.attempts import collect_reading, draft_of
@@ -207,7 +208,7 @@ def test_columns_that_match_a_search_change_together():
 
 def test_files_read_aside_leave_the_graph_alone():
     session, taken = session_from_url({}), []
-    read_aside(session, [EDGES], {"directed": True, "weight": "gone"}, lambda _, graph: taken.append(graph))
+    read_aside(session, [EDGES], (), {"directed": True, "weight": "gone"}, lambda _, graph, files: taken.append(graph))
     assert (taken[0].directed, len(taken[0].nodes)) == (True, 40)
     assert session.now.sample is not None
 
@@ -251,3 +252,41 @@ def test_what_would_not_fit_in_memory_is_refused_before_it_is_unpacked(monkeypat
     assert session.notice.text.startswith('Reading "large.dcnn" needs about')
     open_files(session, [Source("small.dcnn", saved)])
     assert len(session.graph.nodes) == 34
+
+
+def customers(name, changed=0, columns=slice(None)):
+    """The first `changed` have another label."""
+    rows = [["id", "Churned", "Region", "Age", "Refund"]]
+    rows += [
+        [f"n{i}", ["no", "yes"][(i >= 20) != (i < changed)], "NES"[i % 3], f"{i}.5", f"{i % 7}"] for i in range(40)
+    ]
+    return file(name, *(",".join(row[columns]) for row in rows))
+
+
+@pytest.fixture(params=["workspace", "exported tables", "GraphML"])
+def handed_on(request):
+    """A graph whose roles were chosen, and a session that has it without its first files."""
+    choices = {"label": "Churned", "features": ("Region", "Age"), "weight": "year"}
+    graph = opened(EDGES, customers("jan.csv").choosing(**choices)).graph
+    files = {
+        "workspace": Source("work.dcnn", Workspace(graph).to_bytes()),
+        "exported tables": Source("graph.zip", graph_zip(graph, None, Settings())),
+        "GraphML": Source("graph.graphml", graphml(graph, None)),
+    }
+    return graph, opened(files[request.param])
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(2)])
+def test_newer_labels_replace_the_class_and_never_become_a_feature(handed_on, columns):
+    graph, session = handed_on
+    open_files(session, [customers("feb.csv", 3, columns)])
+    assert (session.graph.nodes.label, set(session.graph.nodes.features)) == ("Churned", {"Region", "Age"})
+    assert session.graph.labels == ["yes"] * 3 + graph.labels[3:]
+
+
+def test_the_same_node_table_again_gives_the_same_graph_and_run(handed_on):
+    graph, session = handed_on
+    title = session.graph.title
+    open_files(session, [customers("jan.csv")])
+    assert session.graph.title == title
+    np.testing.assert_allclose(*(dv.train(each, epochs=2).probabilities for each in (graph, session.graph)), atol=1e-6)

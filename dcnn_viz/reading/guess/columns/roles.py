@@ -127,14 +127,18 @@ def _settle_namesakes(tables: Sequence[TablePlan], findings: Findings) -> None:
     taken: dict[str, str] = {}  # the file of each column
     for table in sorted(tables, key=lambda each: (-each.sheet.origin, each.is_stated)):
         sheet = table.sheet
-        clashes = [name for name in table.free.names if name.lower() in taken]
+        clashes = [name for name in _replaceable(table) if name.lower() in taken]
         if replaced := [name for name in clashes if not is_unnamed(name)]:
             table.roles |= dict.fromkeys(replaced, "unused")
             findings.notes.append(f"Took {listed(replaced)} from {taken[replaced[0].lower()]}, not from {sheet.name}.")
         if unnamed := [name for name in clashes if is_unnamed(name)]:
             names = unique_names([*taken, *(name.lower() for name in unnamed)])[len(taken) :]
             table.sheet = sheet.without(*unnamed).with_columns(by_name(names, map(sheet.columns.get, unnamed)))
-        taken |= {name.lower(): sheet.name for name in table.free.names}
+        taken |= {name.lower(): sheet.name for name in _replaceable(table)}
+
+
+def _replaceable(table: TablePlan) -> list[str]:
+    return [name for name in table.sheet.names if table.roles.get(name, "feature") == "feature"]
 
 
 def _assign_name(tables: Sequence[TablePlan]) -> None:
