@@ -15,7 +15,7 @@ VISITORS, ROUNDS, VISITS = 10, 3, 200
 
 
 def a_class(browser: Browser, server: Server) -> None:
-    with sampling(server) as samples:
+    with sampling(lambda: megabytes(server)) as samples:
         visitors = [Visitor(browser, server.url, f"sample=cora&seed={n}&tab=train") for n in range(VISITORS)]
         for turn in range(ROUNDS):
             for visitor in visitors if turn else ():

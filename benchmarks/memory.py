@@ -33,15 +33,15 @@ def megabytes(server: Server) -> float:
 
 
 @contextmanager
-def sampling(server: Server) -> Iterator[list[float]]:
-    """A list that gains the resident size, in MB, twenty times a second."""
-    samples = [megabytes(server)]
+def sampling(size: Callable[[], float]) -> Iterator[list[float]]:
+    """A list that gains a size fifty times a second."""
+    samples = [size()]
     stop = threading.Event()
 
     def sample() -> None:
-        while not stop.wait(0.05):
+        while not stop.wait(0.02):
             with suppress(psutil.Error):
-                samples.append(megabytes(server))
+                samples.append(size())
 
     threading.Thread(target=sample, daemon=True).start()
     try:
@@ -141,7 +141,7 @@ def measure(browser: Browser, case: str, steps: dict[str, Step], budget: int) ->
         visitor.tab("Diffuse")
         for name, step in steps.items():
             start = time.perf_counter()
-            with sampling(server) as samples:
+            with sampling(lambda: megabytes(server)) as samples:
                 result = outcome(visitor, step)
             figures = f"{time.perf_counter() - start:.1f} | {max(samples):,.0f} | {max(samples) - samples[0]:,.0f}"
             print(f"| {case} | {budget:,} | {name} | {result} | {figures} |", flush=True)

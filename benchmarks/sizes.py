@@ -68,7 +68,7 @@ def column(browser: Browser, shape: str, nodes: int) -> dict[str, str]:
         visitor.train()  # so that loading TensorFlow disturbs no timing
         visitor.tab("Diffuse")
         at_rest = megabytes(server)
-        with sampling(server) as samples:
+        with sampling(lambda: megabytes(server)) as samples:
             times = interactions(visitor, write_graph(Path(folder), shape, nodes), nodes)
         visitor.context.close()
     memory = {"peak memory, MB": f"{max(samples):,.0f}", "of it above rest": f"{max(samples) - at_rest:,.0f}"}

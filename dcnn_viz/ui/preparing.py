@@ -6,7 +6,8 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.features.structure import STRUCTURAL
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import available_tasks
-from dcnn_viz.learning.train.size import training_bytes
+from dcnn_viz.drawing.picture import is_drawn_whole
+from dcnn_viz.learning.train.size import WHILE_BUILDING, diffusing_bytes, entries
 from dcnn_viz.saving.links import OPENING_SAMPLE
 from dcnn_viz.saving.workspace import Workspace
 from dcnn_viz.ui.state.scene import Scene
@@ -18,10 +19,12 @@ from dcnn_viz.ui.widgets.controls import progress
 from dcnn_viz.ui.widgets.jobs import in_turn
 from dcnn_viz.worker.budget import Need
 
-# Measured peaks in bytes, for each edge: of A, P and the picture; of the same with edges as nodes, and their names.
-FOR_AN_EDGE, FOR_AN_AUGMENTED_EDGE = 130, 560
+# Measured peaks in bytes, for each edge: of A and P; of the same with edges as nodes.
+FOR_AN_EDGE, FOR_AN_AUGMENTED_EDGE = 90, 360
+FOR_MORE_WORK = 90  # for each edge, to lay out the whole graph or for a P that takes several steps
+FOR_AN_ID = 150
 FOR_STRUCTURE = 240  # for each edge, while a structural feature is first worked out
-FOR_A_VALUE = 48  # for each row and hop of K and P·X
+FOR_A_VALUE = 32  # for each row and hop of K and P·X
 
 
 @dataclass
@@ -70,12 +73,15 @@ def _need(scene: Scene, last: Prepared) -> Need:
     is_new = before.graph.edges is not now.graph.edges or last.is_augmented != task.augmented
     if is_new or before.settings.normalization != now.settings.normalization:
         size += edges * (FOR_AN_AUGMENTED_EDGE if task.augmented else FOR_AN_EDGE)
+        size += edges * FOR_MORE_WORK * (is_drawn_whole(now.graph) or now.settings.normalization != "random-walk")
+    if is_new:
+        size += task.row_count * FOR_AN_ID + 2 * sum(table.own_bytes for table in now.graph.tables if table.features)
     if is_new or (before.settings, before.view.feature) != (now.settings, now.view.feature):
         size += task.row_count * (hops_ahead(task) + 1) * FOR_A_VALUE
         if any(block.source in STRUCTURAL and now.view.feature in block.names for block in task.blocks):
             size += edges * FOR_STRUCTURE
     if now.run and before.graph is not now.graph and scene.is_edited_since_run:
-        size += training_bytes(now.run.task, now.run.settings.hops)
+        size += diffusing_bytes(now.run.task, now.run.settings.hops) + WHILE_BUILDING * entries(now.run.task)
     action = "Diffusing with edges as nodes" if task.augmented else "Diffusing this graph"
     remedy = f"Use {'fewer hops or ' * (now.settings.hops >= FEW_HOPS)}a smaller part of the graph."
     return Need(size, action, remedy)

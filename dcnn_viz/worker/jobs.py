@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any, Generic
 
 from dcnn_viz.core.features.structure import SPECTRAL, STRUCTURAL
@@ -36,14 +37,14 @@ class TaskJob(Generic[Update, Result]):
         """Why this host cannot do it, in plain words, or None."""
         return _obstacle(_training_need(self.action, task))
 
-    def start(self, graph: Graph, settings: Settings, *more: Any) -> Job[Update, Result]:
-        task, function = Task(graph, settings), self.function
+    def need(self, task: Task, most_bytes: float = inf) -> Need:
         need = _training_need(self.action, task)
-        if self.peak:
-            most_bytes = 0.9 * _room_for(graph)  # the room may shrink a little while it waits
-            function = partial(function, most_bytes=most_bytes)
-            need = need._replace(size=_overhead(graph) + self.peak(task, most_bytes))
-        return WORKER.start(need, function, graph, settings, *more)
+        return need._replace(size=_overhead(task.graph) + self.peak(task, most_bytes)) if self.peak else need
+
+    def start(self, graph: Graph, settings: Settings, *more: Any) -> Job[Update, Result]:
+        most_bytes = 0.9 * _room_for(graph)  # the room may shrink a little while it waits
+        function = partial(self.function, most_bytes=most_bytes) if self.peak else self.function
+        return WORKER.start(self.need(Task(graph, settings), most_bytes), function, graph, settings, *more)
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def _obstacle(need: Need) -> str | None:
 
 
 def _overhead(graph: Graph) -> int:
-    """The worker has a copy of the graph, and builds the same caches on it."""
-    return JOB_BYTES + sum(table.nbytes for table in graph.tables)
+    """The worker has a copy of the graph."""
+    return JOB_BYTES + sum(table.own_bytes for table in graph.tables)
 
 
 def _room_for(graph: Graph) -> int:

@@ -2,10 +2,13 @@
 
 from math import inf
 
+from dcnn_viz.core.limits import MEGABYTE
 from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.baselines import GCN_WIDTH, TREE_COLUMNS, gcn_task
 from dcnn_viz.learning.compare.methods import CONTROL, METHODS
-from dcnn_viz.learning.train.size import training_bytes
+from dcnn_viz.learning.train.size import entries, held_bytes, training_bytes
+
+SCIKIT_LEARN = 40 * MEGABYTE  # the first comparison loads it
 
 
 def comparing_bytes(task: Task, most_bytes: float = inf) -> int:
@@ -23,12 +26,9 @@ def methods_that_fit(task: Task, most_bytes: float) -> tuple[list[str], list[str
 def _peak(method: str, task: Task) -> int:
     """The methods that have no estimate of their own need less than the DCNN."""
     answers = 4 * 2 * len(METHODS) * len(task.table) * len(task.table.classes)  # of the first seed, and of this one
-    return answers + (_OWN_BYTES[method](task) if method in _OWN_BYTES else training_bytes(task, task.settings.hops))
-
-
-def _links(task: Task) -> int:
-    """At most this many entries are in A, taken both ways."""
-    return (6 if task.augmented else 2) * len(task.graph.edges) + task.row_count
+    if method not in _OWN_BYTES:
+        return answers + training_bytes(task, task.settings.hops)
+    return answers + SCIKIT_LEARN + held_bytes(task) + _OWN_BYTES[method](task)
 
 
 def _crf_bytes(task: Task) -> int:
@@ -44,7 +44,7 @@ def _trees_bytes(task: Task) -> int:
 def _gcn_bytes(task: Task) -> int:
     """S and R · S with TensorFlow's 64-bit indices; X, S · X and its copy; each layer's values and gradients."""
     per_row = 3 * len(gcn_task(task).feature_names) + 8 * GCN_WIDTH + 6 * len(task.table.classes)
-    return 90 * _links(task) + 4 * task.row_count * per_row
+    return 90 * entries(task) + 4 * task.row_count * per_row
 
 
 _OWN_BYTES = {"crf": _crf_bytes, CONTROL: _trees_bytes, "boosted trees": _trees_bytes, "gcn": _gcn_bytes}
