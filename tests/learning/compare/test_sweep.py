@@ -45,8 +45,8 @@ def test_it_sees_that_hops_find_a_rare_class():
 
 
 def test_hops_that_would_not_fit_are_left_out():
-    task = Task(planted(signal=1), Settings(epochs=2, structure=()))
-    room = training_bytes(task, 2)
+    task = Task(planted(signal=1), Settings(epochs=2))
+    room = training_bytes(task, 4)
     sweep = finish(sweeping(task.graph, task.settings, normalizations=WALK, most_bytes=room))
-    assert (sweep.table["hops"].tolist(), sweep.left_out) == ([0, 1, 2], [3, 4, 6])
+    assert (sweep.table["hops"].tolist(), sweep.left_out) == ([0, 1, 2, 3, 4], [6])
     assert sweeping_bytes(task, room) == room
