@@ -41,9 +41,9 @@ class Standings:
         return Gap(float(gaps[:, 0].mean()), STANDARD_ERRORS * float(np.sqrt(of_seeds + of_examples)))
 
 
-def jackknifed(codes: np.ndarray, probabilities: np.ndarray, is_test: np.ndarray) -> np.ndarray:
-    """The measure on all test examples, and then on those outside each group."""
-    groups = np.random.default_rng(0).permutation(len(codes))[is_test] % GROUPS
+def jackknifed(codes: np.ndarray, probabilities: np.ndarray, is_test: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """The measure on all test examples, and then on those outside each group. A unit lies within one group."""
+    groups = np.random.default_rng(0).permutation(len(codes))[units[is_test]] % GROUPS
     truth, probabilities = codes[is_test], probabilities[is_test]
     kept = [groups != group if (groups != group).any() else groups >= 0 for group in range(-1, GROUPS)]
     return np.array([measure(truth[rows], probabilities[rows]) for rows in kept])

@@ -13,7 +13,7 @@ from dcnn_viz.learning.compare.standings import GUESSING, Standings, by_guessing
 from dcnn_viz.learning.compare.verdict import verdict
 from dcnn_viz.learning.results.scores import measure_name, scores_of
 from dcnn_viz.learning.results.trained import prediction_table
-from dcnn_viz.learning.train.split import TEST
+from dcnn_viz.learning.train.split import TEST, units
 
 COLUMNS = {
     "mean": ("accuracy", "mean"),
@@ -61,7 +61,7 @@ class Tally:
     def add(self, method: str, problem: Problem, answer: Answer) -> None:
         seed, codes, is_test = problem.task.settings.seed, problem.task.table.class_codes, problem.parts == TEST
         self._scores[method][seed] = scores_of(codes[is_test], answer.probabilities[is_test], answer.threshold)
-        self._measures[method][seed] = jackknifed(codes, answer.probabilities, is_test)
+        self._measures[method][seed] = jackknifed(codes, answer.probabilities, is_test, units(problem.task))
         self._measures[GUESSING][seed] = by_guessing(codes[is_test])
         self._first_answers.setdefault(method, answer)
 

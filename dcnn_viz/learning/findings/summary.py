@@ -102,7 +102,7 @@ def applied_sentence(applied: Applied) -> str:
     if scores is None:
         return f"{_why_unscored(applied)}, so there is no score."
     right = round(scores["accuracy"] * applied.scored)
-    low, high = interval(right, applied.scored)
+    low, high = interval(scores["accuracy"], applied.evidence)
     second = f"AUC {scores['auc']:.3f}" if scores.notna().get("auc") else f"macro-F1 {scores['macro_f1']:.3f}"
     left_out = f" The score leaves out {counted(applied.left_out, 'label')} that the run learnt from."
     guess, guessed = applied.guessing

@@ -16,7 +16,7 @@ from dcnn_viz.learning.results.kinship import rows_of_examples, rows_of_nodes
 from dcnn_viz.learning.results.scores import commonest_of, scores_of
 from dcnn_viz.learning.results.trained import Trained, named
 from dcnn_viz.learning.results.transfer import carried, moved, task_on
-from dcnn_viz.learning.train.split import TRAIN, VALIDATION
+from dcnn_viz.learning.train.split import TRAIN, VALIDATION, one_of_each_unit
 
 
 class UnrelatedGraph(GraphError):
@@ -66,6 +66,11 @@ class Applied:
     def scored(self) -> int:
         """How many examples the scores are of."""
         return int(self._is_scored.sum())
+
+    @property
+    def evidence(self) -> int:
+        """How many of those count for an interval."""
+        return len(one_of_each_unit(self.task, self._is_scored))
 
     @property
     def left_out(self) -> int:

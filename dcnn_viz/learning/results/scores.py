@@ -66,10 +66,10 @@ def measure_name(class_count: int) -> str:
     return "AUC" if class_count == 2 else "macro-F1"
 
 
-def interval(right: int, total: int) -> tuple[float, float]:
-    """Wilson's 95% interval of a share."""
-    centre = (right + Z_95**2 / 2) / (total + Z_95**2)
-    reach = Z_95 * (right * (total - right) / total + Z_95**2 / 4) ** 0.5 / (total + Z_95**2)
+def interval(share: float, total: int) -> tuple[float, float]:
+    """Wilson's 95% interval."""
+    centre = (share * total + Z_95**2 / 2) / (total + Z_95**2)
+    reach = Z_95 * (share * (1 - share) * total + Z_95**2 / 4) ** 0.5 / (total + Z_95**2)
     return max(centre - reach, 0), min(centre + reach, 1)
 
 

@@ -16,7 +16,7 @@ from dcnn_viz.learning.model.inputs import Inputs, Preparation, gather
 from dcnn_viz.learning.model.numpy_network import Weights
 from dcnn_viz.learning.results import scores as scoring
 from dcnn_viz.learning.results.epochs import Choice, Epoch
-from dcnn_viz.learning.train.split import TEST, TRAIN, UNLABELLED, VALIDATION, Carried, SplitSummary
+from dcnn_viz.learning.train.split import TEST, TRAIN, UNLABELLED, VALIDATION, Carried, SplitSummary, one_of_each_unit
 
 
 def named(codes: np.ndarray, names: tuple[str, ...]) -> pd.api.extensions.ExtensionArray:
@@ -170,6 +170,10 @@ class Trained:
         rows = self.parts == part
         return self.task.table.class_codes[rows], self.probabilities[rows]
 
+    @cached_property
+    def _evidence(self) -> np.ndarray:
+        return one_of_each_unit(self.task, self.parts == TEST)
+
     @property
     def _is_tested(self) -> bool:
         return bool((self.parts == TEST).any())
@@ -191,7 +195,7 @@ class Trained:
     @property
     def interval(self) -> tuple[float, float] | None:
         """The 95% interval of the test accuracy."""
-        return scoring.interval(*self.score("test")) if self._is_tested else None
+        return None if (share := self.test_accuracy) is None else scoring.interval(share, len(self._evidence))
 
     @property
     def commonest(self) -> tuple[str, float] | None:
@@ -201,12 +205,15 @@ class Trained:
     @property
     def beats_guessing(self) -> bool | None:
         """Whether the test labels are told apart better than luck would. Finding a rare class counts too."""
-        return scoring.beats_chance(self.confusion) if self._is_tested else None
+        truth, predicted = self.task.table.class_codes[self._evidence], self.predicted[self._evidence]
+        return scoring.beats_chance(scoring.confusion_of(truth, predicted, len(self.classes))) if len(truth) else None
 
     @property
     def ranks_well(self) -> bool:
         """Whether, of two classes, the test AUC is higher than luck would give, whatever the threshold makes of it."""
-        return scoring.ranks_above_chance(*self._part(TEST))
+        return scoring.ranks_above_chance(
+            self.task.table.class_codes[self._evidence], self.probabilities[self._evidence]
+        )
 
     @property
     def confusion(self) -> np.ndarray:

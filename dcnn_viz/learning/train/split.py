@@ -79,6 +79,20 @@ def training_classes(task: Task, parts: np.ndarray) -> np.ndarray:
     return np.where(parts == TRAIN, task.table.class_codes, UNLABELLED)
 
 
+def units(task: Task) -> np.ndarray:
+    """A number for each example, from 0. Edge rows of one pair share theirs, since they are dealt and judged alike."""
+    if task.kind != "edge":
+        return np.arange(len(task.table))
+    edges = task.graph.edges
+    return edges.remember("units", lambda: np.unique(edges.pairs, return_inverse=True)[1].astype(np.int32))
+
+
+def one_of_each_unit(task: Task, wanted: np.ndarray) -> np.ndarray:
+    """Of the wanted examples, those that count as separate evidence. An edge listed both ways counts once."""
+    rows = np.flatnonzero(wanted)
+    return rows[np.unique(units(task)[rows], return_index=True)[1]]
+
+
 def _no_pins(task: Task) -> np.ndarray:
     return np.full(len(task.table), UNLABELLED)
 
@@ -126,20 +140,19 @@ def _carried(task: Task, split: Split) -> np.ndarray:
 def _stratified(
     task: Task, usable: np.ndarray, pins: np.ndarray, shares: tuple[float, ...], seed: int | list[int]
 ) -> np.ndarray:
-    """Bring each class as near to the shares as its pins allow. Edge rows of one pair move as one unit."""
+    """Bring each class as near to the shares as its pins allow."""
     rows, random = np.flatnonzero(usable), np.random.default_rng(seed)
-    keys = task.graph.edges.pairs[rows] if task.kind == "edge" else rows
-    _, first, unit_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    _, first, unit_of_row = np.unique(units(task)[rows], return_index=True, return_inverse=True)
     unit_classes = task.table.class_codes[rows[first]]
     unit_parts = np.full(len(first), UNLABELLED)
     np.maximum.at(unit_parts, unit_of_row, pins[rows])
     order = random.permutation(len(first))
     for code in np.unique(unit_classes):
-        units = order[unit_classes[order] == code]
-        free = units[unit_parts[units] < 0]
+        members = order[unit_classes[order] == code]
+        free = members[unit_parts[members] < 0]
         # Rounding at random keeps the shares true over many small classes, and every class trains.
-        bounds = np.floor(np.cumsum(shares) * len(units) + random.uniform(0.01, 0.99)).clip(1, len(units))
-        lacking = np.diff(bounds, prepend=0) - np.bincount(unit_parts[units] + 1, minlength=len(PARTS) + 1)[1:]
+        bounds = np.floor(np.cumsum(shares) * len(members) + random.uniform(0.01, 0.99)).clip(1, len(members))
+        lacking = np.diff(bounds, prepend=0) - np.bincount(unit_parts[members] + 1, minlength=len(PARTS) + 1)[1:]
         places = np.repeat(np.arange(len(PARTS)), lacking.clip(0).astype(int))
         unit_parts[free] = places[np.arange(len(free)) * len(places) // max(len(free), 1)]
     parts = np.full(len(usable), UNLABELLED, np.int8)

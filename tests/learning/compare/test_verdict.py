@@ -74,7 +74,7 @@ def test_on_one_split_the_noise_is_that_of_the_test_examples():
     random, codes, errors = np.random.default_rng(0), np.arange(400) % 2, []
     for _ in range(30):
         scores = random.random(400)
-        measures = jackknifed(codes, np.column_stack([1 - scores, scores]), np.full(400, True))
+        measures = jackknifed(codes, np.column_stack([1 - scores, scores]), np.full(400, True), np.arange(400))
         standings = Standings({DCNN: np.tile(measures, (5, 1)), GUESSING: np.tile(by_guessing(codes), (5, 1))})
         errors.append(standings.gap(DCNN, GUESSING).noise / 2.5)
     assert np.mean(errors) == pytest.approx(np.sqrt(401 / (12 * 200 * 200)), rel=0.1)
@@ -83,5 +83,5 @@ def test_on_one_split_the_noise_is_that_of_the_test_examples():
 def test_scattered_guesses_do_not_beat_guessing():
     random = np.random.default_rng(0)
     codes = random.choice(3, 30_000, p=[0.8, 0.15, 0.05])
-    scattered = jackknifed(codes, np.eye(3)[random.permutation(codes)], np.full(len(codes), True))
+    scattered = jackknifed(codes, np.eye(3)[random.permutation(codes)], codes >= 0, np.arange(len(codes)))
     assert scattered[0] == pytest.approx(by_guessing(codes)[0], abs=0.01)

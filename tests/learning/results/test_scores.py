@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 from scipy import stats
@@ -50,7 +51,18 @@ def test_the_measure_counts_ties_as_half_and_copes_with_one_class():
 @pytest.mark.parametrize(("right", "total"), [(0, 5), (9, 11), (793, 903)])
 def test_the_interval_is_wilsons(right, total):
     expected = stats.binomtest(right, total).proportion_ci(method="wilson")
-    assert scores.interval(right, total) == pytest.approx(tuple(expected), abs=1e-4)
+    assert scores.interval(right / total, total) == pytest.approx(tuple(expected), abs=1e-4)
+
+
+def test_listing_each_edge_both_ways_narrows_no_interval():
+    ends, labels = np.column_stack([np.arange(90), np.arange(1, 91)]), np.random.default_rng(0).choice(list("ab"), 90)
+    G = nx.DiGraph(
+        [(*pair, {"kind": label}) for each, label in zip(ends, labels, strict=True) for pair in (each, each[::-1])]
+    )
+    run = dv.train(dv.from_networkx(G, edge_label="kind"), task="edge", epochs=2)
+    right, total = run.score("test")
+    expected = stats.binomtest(right // 2, total // 2).proportion_ci(method="wilson")
+    assert run.interval == pytest.approx(tuple(expected), abs=1e-4)
 
 
 def test_the_threshold_moves_to_find_a_rare_class_and_probabilities_stay_calibrated(rare_run):
