@@ -60,8 +60,8 @@ def from_arrays(
 ) -> Graph:
     """Take a graph whose node i is row i of `X` (dense or sparse), of `y` and of `split`.
 
-    `edges` is 2 × M, M × 2 or a SciPy matrix. A `y` of -1 is no label. `split` has "train", "validation" or "test"
-    for each node, or maps those words to masks or node numbers.
+    `edges` is 2 × M, M × 2 or a SciPy matrix. A `y` of -1 is no label, unless the rest are 1. `split` has
+    "train", "validation" or "test" for each node, or maps those words to masks or node numbers.
     """
     names = X.columns.to_numpy(str) if isinstance(X, pd.DataFrame) else None
     try:

@@ -79,6 +79,7 @@ ORDINARY = {
         [{"data": {"id": tree}} for tree in TREES] + [{"data": {"source": u, "target": v}} for u, v in NAMED]
     ),
     "telephone numbers": table("caller,callee", pairs(f"555 01{at:02}" for at in range(12))),
+    "spaces in thousands": table("from\tto", pairs(f"1 0{at:02}" for at in range(12)), "\t"),
     "hosts with ports": table("", pairs(f"{tree}:80" for tree in TREES)),
     "a title of three cells": table("Friends,2020,draft", NAMED),
     "bicycle trips": table(
@@ -270,3 +271,34 @@ def test_a_layer_before_the_ends_is_asked_about():
     text = table("", [(layer, *pair, 1) for layer in (1, 2) for pair in NUMBERED], " ")
     assert size(answered(asked(text), 0, text)) == (12, 15)
     assert size(read(table("", [(*pair, layer, 1) for layer in (1, 2) for pair in NUMBERED], " "))) == (12, 15)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_tables_side_by_side(step):
+    sides = [
+        pd.DataFrame(NAMED, columns=["from", "to"]),
+        pd.DataFrame({"": []}),
+        pd.DataFrame({"id": TREES, "class": SOILS}),
+    ]
+    graph = read(written(lambda file: pd.concat(sides[::step], axis=1).to_excel(file, index=False, startcol=1)))
+    assert (size(graph), graph.labels, graph.edges.label) == ((12, 15), SOILS, None)
+
+
+@pytest.mark.parametrize("form", ["${}.50", "{},5 %", "{} €"])
+def test_amounts_with_a_unit_can_be_cut_into_ranges(form):
+    graph = with_nodes({"label": "spend", "ranges": (20,)}, spend=[form.format(age) for age in AGES]).graph
+    assert graph.nodes.class_codes.tolist() == [int(age > 20) for age in AGES]
+
+
+def test_classes_of_plus_and_minus_one_in_an_array():
+    edges, signs = np.array(NUMBERED) - 1, np.array([1, -1] * 6)
+    assert dv.from_arrays(edges, y=signs).labels == ["1", "-1"] * 6
+    assert read(table("", edges), written(lambda file: np.save(file, signs))).labels == ["1", "-1"] * 6
+
+
+def test_networkx_states_the_direction_beside_cytoscapes_elements():
+    assert read(json.dumps(nx.cytoscape_data(nx.DiGraph(NAMED)))).directed
+
+
+def test_ids_in_parquet_are_trimmed():
+    assert read(written(pd.DataFrame({"from": ["a ", "b"], "to": ["b", " a"]}).to_parquet)).node_ids == ["a", "b"]

@@ -105,13 +105,18 @@ def array_column(values: np.ndarray) -> pa.Array:
     return pc.utf8_trim_whitespace(text_cells(values.tolist()))
 
 
+def without_minus_one(labels: pa.Array) -> pa.Array:
+    """In an array, -1 is no label, unless the two classes are -1 and 1."""
+    codes = as_text(labels)
+    return codes if set(codes.unique().to_pylist()) == {"-1", "1"} else pc.if_else(pc.equal(codes, "-1"), None, codes)
+
+
 def _classes(name: str, y: np.ndarray, class_names: Any) -> pa.Array:
-    """-1 is no label. Several columns have a 1 for each class of a node."""
+    """Several columns have a 1 for each class of a node."""
     columns = [array_column(column) for column in y.reshape(len(y), -1).T] if y.size else [text_array([])]
     if len(columns) > 1:
         return as_lists(columns)
-    codes = as_text(columns[0])
-    codes = pc.if_else(pc.equal(codes, "-1"), None, codes)
+    codes = without_minus_one(columns[0])
     if np.ndim(class_names) != 1:
         return codes
     names = as_text(array_column(class_names)).take(pc.index_in(codes, numbered(0, len(class_names))))

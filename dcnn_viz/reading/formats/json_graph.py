@@ -52,7 +52,8 @@ def read_json(file: Text) -> Listing | Sheet:
         if isinstance(inner, Sheet):
             document = inner
         elif isinstance(inner, dict) and inner.keys() & {*_NODE_LISTS, *_LINK_LISTS, *_CONTAINERS}:
-            is_jgf, document = key.startswith("graph") and "edges" in inner, inner
+            stated = {"directed": document["directed"]} if "directed" in document else {}
+            is_jgf, document = key.startswith("graph") and "edges" in inner, stated | inner
     if isinstance(document, Sheet):
         return _rows(document)
     if any(isinstance(document.get(key), Sheet) for key in (*_NODE_LISTS, *_LINK_LISTS)):

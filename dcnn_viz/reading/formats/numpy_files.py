@@ -13,7 +13,7 @@ from dcnn_viz.core.limits import MAX_NODES, check_limit, check_table
 from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.files.archives import unzip
 from dcnn_viz.reading.files.file import File, parsing
-from dcnn_viz.reading.formats.arrays import array_column, arrays_listing, checked_matrix
+from dcnn_viz.reading.formats.arrays import array_column, arrays_listing, checked_matrix, without_minus_one
 from dcnn_viz.reading.tables.listing import Listing
 from dcnn_viz.reading.tables.sheet import Sheet, by_name
 from dcnn_viz.reading.tables.vocabulary import PART_OF, plain
@@ -65,10 +65,11 @@ def read_npy(file: File) -> Sheet:
     if array is None or array.ndim not in (1, 2) or not array.size:
         raise GraphError(f"{file.name} is no table of plain numbers or text. Save an array of one or two dimensions.")
     columns = array if array.ndim == 2 and len(array) == 2 < array.shape[1] else array.reshape(len(array), -1).T
-    if len(columns) == 1 and array.dtype.kind == "i":  # classes, where -1 is no label
-        columns = np.where(columns == -1, np.nan, columns)
     check_table(columns.shape[1], len(columns), file.name)
-    return replace(Sheet.of(file.name, by_name([None] * len(columns), map(array_column, columns))), header=False)
+    cells = [array_column(column) for column in columns]
+    if len(cells) == 1 and array.dtype.kind == "i":  # classes
+        cells = [without_minus_one(cells[0])]
+    return replace(Sheet.of(file.name, by_name([None] * len(cells), cells)), header=False)
 
 
 def _array(name: str, data: bytes) -> np.ndarray | None:

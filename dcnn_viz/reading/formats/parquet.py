@@ -10,7 +10,7 @@ from dcnn_viz.core.limits import MAX_CELLS, MAX_EDGES, check_limit, check_table
 from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.files.archives import check_size
 from dcnn_viz.reading.files.file import File, parsing
-from dcnn_viz.reading.tables.columns import NO_TEXT, text_array
+from dcnn_viz.reading.tables.columns import text_array, trimmed
 from dcnn_viz.reading.tables.sheet import Sheet, by_name
 
 
@@ -80,4 +80,4 @@ def _plain_column(chunks: pa.ChunkedArray) -> pa.Array | None:
     except (pa.ArrowNotImplementedError, pa.ArrowTypeError, pa.ArrowInvalid):
         return None
     text.validate(full=True)
-    return pc.if_else(pc.equal(text, ""), NO_TEXT, text)
+    return trimmed(text)

@@ -10,7 +10,7 @@ from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.guess.ends import choose_ends
-from dcnn_viz.reading.guess.ids import check_cells, on_one_line, settled, with_lost_zeros
+from dcnn_viz.reading.guess.ids import check_cells, settled, with_lost_zeros
 from dcnn_viz.reading.guess.two_kinds import separate_kinds
 from dcnn_viz.reading.guess.uneven import without_surplus
 from dcnn_viz.reading.plan import Findings, TablePlan
@@ -22,6 +22,7 @@ from dcnn_viz.reading.tables.columns import (
     is_list,
     items_in,
     matches,
+    on_one_line,
     prefixed,
     row_by_row,
     text_array,

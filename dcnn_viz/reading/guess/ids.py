@@ -20,6 +20,7 @@ from dcnn_viz.reading.tables.columns import (
     is_among,
     loosely,
     matches,
+    on_one_line,
     replaced,
     row_by_row,
     shared_count,
@@ -78,11 +79,6 @@ def settled(cells: pa.Array, sheet: Sheet) -> tuple[pa.DictionaryArray, list[str
         return coded, []
     again = spelled.dictionary_encode()
     return again.take(coded.indices), ids.filter(is_gap).to_pylist()
-
-
-def on_one_line(ids: pa.Array) -> pa.Array:
-    """A long name may be wrapped in its cell."""
-    return replaced(ids, r"\s*\n\s*", " ")
 
 
 def _as_whole(ids: pa.Array) -> pa.Array:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 import pyarrow.compute as pc
 
@@ -108,16 +109,36 @@ def _with_cytoscape_ends(sheet: Sheet) -> Sheet:
 
 
 def _nodes_apart(sheet: Sheet) -> list[Sheet]:
-    """Neo4j's APOC and Cytoscape.js put nodes and edges in one table, each with the other's columns empty."""
+    """Nodes and edges may share a table: on rows of their own as in Neo4j's APOC, or beside an empty column."""
     ends, key = named_ends(sheet.names), next((name for name in sheet.names if id_rank(name) == 0), sheet.names[0])
-    if ends is None or id_rank(key) is None or not sheet.columns[ends.source].null_count:
+    if ends is None or id_rank(key) is None:
         return [sheet]
-    is_edge = is_filled(sheet.columns[ends.source]) | is_filled(sheet.columns[ends.target])
-    edges, nodes = (replace(sheet.where(rows), grid=None, header=None) for rows in (is_edge, ~is_edge))
+    left = _left_of_a_gap(sheet)
+    if (key in left) != (ends.source in left):
+        of_nodes = [name for name in sheet.names if (name in left) == (key in left)]
+        edges = sheet.without(*of_nodes)
+        nodes = sheet.without(*edges.names).where(is_filled(sheet.columns[key]))
+    else:
+        edges, nodes = (
+            sheet,
+            sheet.where(~is_filled(sheet.columns[ends.source]) & ~is_filled(sheet.columns[ends.target])),
+        )
+    if not len(nodes) or not set(ends[:2]) <= set(edges.names):
+        return [sheet]
+    edges = edges.where(is_filled(edges.columns[ends.source]) | is_filled(edges.columns[ends.target]))
     if not len(edges) or shared_count(edges.text(ends.source), nodes.text(key)) < len(edges):
         return [sheet]
-    edges = edges.without(ends.source, ends.target).with_columns(
+    edges = edges.without(*ends[:2]).with_columns(
         {SOURCE: edges.columns[ends.source], TARGET: edges.columns[ends.target]}
     )
     parts = (edges, replace(nodes, name=f"{sheet.name} [nodes]"))
-    return [part.without(*(name for name in part.names if not filled_count(part.columns[name]))) for part in parts]
+    return [
+        part.derived({name: cells for name, cells in part.columns.items() if filled_count(cells)}, part.lines)
+        for part in parts
+    ]
+
+
+def _left_of_a_gap(sheet: Sheet) -> tuple[str, ...]:
+    """The columns before the first empty one that has any on its left."""
+    runs = groupby(sheet.grid.columns.values() if sheet.grid else (), lambda cells: filled_count(cells) > 0)
+    return sheet.names[: next((len(list(run)) for is_used, run in runs if is_used), 0)]

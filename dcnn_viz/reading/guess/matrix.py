@@ -25,6 +25,7 @@ from dcnn_viz.reading.tables.columns import (
     is_number,
     is_unique,
     numbered,
+    on_one_line,
     prefixed,
     text_array,
 )
@@ -229,7 +230,7 @@ def matrix_listing(matrix: Matrix) -> Listing:
     ids = pa.concat_arrays([row_ids, column_ids]).unique()
     targets = pc.index_in(column_ids, ids).to_numpy()[columns]
     edges = cells.derived({}, cells.lines[rows])
-    listing = entries_listing(edges, ids, rows, targets, table[rows, columns])
+    listing = entries_listing(edges, on_one_line(ids), rows, targets, table[rows, columns])
     half_blank = len(table) == len(table.T) and any(
         np.isnan(half[np.triu_indices(len(half), 1)]).all() for half in (table, table.T)
     )

@@ -18,6 +18,7 @@ GAP_WORDS = ("na", "n/a", "nan", "<na>", "null", "\\n", "?", *SPREADSHEET_ERRORS
 
 WHOLE = r"^(0|-?[1-9]\d{0,14})$"
 NUMBER = r"^[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?$"
+UNITS = r"^[$€£¥] ?| ?[%€]$"
 
 _NUMBER = re.compile(NUMBER)
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -58,7 +59,7 @@ def holds_numbers(column: pa.Array) -> bool:
     """Whether a column is numbers, apart from gaps and strays, judged by its start."""
     if not is_text(column):
         return not is_list(column)
-    cells = [cell for cell in first_cells(column, 50) if cell.lower() not in GAP_WORDS]
+    cells = [re.sub(UNITS, "", cell) for cell in first_cells(column, 50) if cell.lower() not in GAP_WORDS]
     return sum(map(is_number, cells)) > 0.7 * len(cells)
 
 
@@ -139,6 +140,18 @@ def is_among(column: pa.Array, values: pa.Array) -> np.ndarray:
     return pc.is_in(column, values, skip_nulls=True).to_numpy(zero_copy_only=False)
 
 
+def trimmed(cells: pa.Array) -> pa.Array:
+    """Without space around them. What is then empty is a gap."""
+    cells = pc.utf8_trim_whitespace(cells)
+    is_empty = pc.equal(cells, "")
+    return pc.if_else(is_empty, NO_TEXT, cells) if is_empty.true_count else cells
+
+
+def on_one_line(names: pa.Array) -> pa.Array:
+    """A long name may be wrapped in its cell."""
+    return replaced(names, r"\s*\n\s*", " ")
+
+
 def loosely(cells: pa.Array) -> pa.Array:
     """Without what typing adds unseen: full-width letters, more space between words, and a full stop at the end."""
     is_ascii = not pc.string_is_ascii(cells).false_count
@@ -169,8 +182,7 @@ def items_in(cells: pa.Array, between: str) -> pa.Array:
     """Each cell as a list, without the brackets and quotation marks that it may be printed with."""
     gap = rf"""['"]?\s*(?:(?:{between})\s*)+['"]?"""
     bare = pc.replace_substring_regex(cells, r"""^\s*(?:(?:c?\(|[\[{])\s*['"]?|")|(?:['"]?\s*[\])}]|")$""", "")
-    bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(bare, f"^{gap}|{gap}$", ""))
-    return pc.split_pattern_regex(pc.if_else(pc.equal(bare, ""), NO_TEXT, bare), gap)
+    return pc.split_pattern_regex(trimmed(replaced(bare, f"^{gap}|{gap}$", "")), gap)
 
 
 def as_lists(columns: Sequence[pa.Array]) -> pa.Array:

@@ -95,7 +95,7 @@ def _best_split(name: str, sample: str) -> tuple[str, Rows]:
     first, *lines = [line for line in sample.split("\n") if line] or [""]
     if (
         lines
-        and not re.fullmatch(r"\S+[,;]\S+", first)
+        and not re.fullmatch(r"[^ ]*[,;\t][^ ]*", first)
         and all(re.fullmatch(r"[-\d.,\s]+", line) and re.search(r"\d +\d", line) for line in lines)
     ):
         return WHITESPACE, split_rows(name, sample, WHITESPACE)  # commas are decimal marks, and tabs just more space

@@ -9,13 +9,12 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.questions import Answer, OpenQuestion
-from dcnn_viz.reading.tables.columns import GAP_WORDS, as_text, distinct_count, filled_count, is_text, matches
+from dcnn_viz.reading.tables.columns import GAP_WORDS, UNITS, as_text, distinct_count, filled_count, is_text, matches
 from dcnn_viz.reading.tables.sheet import Sheet
 
 _NO_NUMBER = (*GAP_WORDS, "none", "unknown", "missing", "-", "–", ".")
 _TRUTH = {"true": "1", "false": "0", "wahr": "1", "falsch": "0", "vrai": "1", "faux": "0"}
 _THOUSANDS = {".": ",", ",": "."}  # by decimal mark
-_UNITS = r"^[$€£¥] ?| ?[%€]$"
 
 
 class Numbers(NamedTuple):
@@ -30,9 +29,11 @@ def _pattern(mark: str) -> str:
 
 def read_numbers(sheet: Sheet, name: str) -> Numbers:
     column, decimal = sheet.columns[name], sheet.choices.decimal or sheet.decimal
-    # Semicolons divide the cells where a comma is the decimal mark, and there 1.200 beside 950 may be the larger.
+    # Where commas mark decimals, semicolons or tabs divide the cells, and 1.200 may be more than 950.
     is_mixed = (
-        decimal is None and sheet.separator == ";" and len(set(matches(as_text(column.drop_null()[:200]), r"\."))) > 1
+        decimal is None
+        and sheet.separator in (";", "\t")
+        and len(set(matches(as_text(column.drop_null()[:200]), r"\."))) > 1
     )
     if not is_text(column) or (decimal != "," and not is_mixed):
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -40,7 +41,7 @@ def read_numbers(sheet: Sheet, name: str) -> Numbers:
             return Numbers(values, np.zeros(len(values), dtype=bool))
     coded = as_text(column).fill_null("nan").dictionary_encode()  # each spelling is read once
     spellings = pc.utf8_lower(pc.utf8_normalize(coded.dictionary, "NFKC")).to_pandas()
-    spellings = spellings.replace(_TRUTH).str.replace(_UNITS, "", regex=True).str.replace("−", "-")
+    spellings = spellings.replace(_TRUTH).str.replace(UNITS, "", regex=True).str.replace("−", "-")
     fits = {mark: spellings.str.fullmatch(_pattern(mark)) for mark in _THOUSANDS}
     mark = max(fits, key=lambda each: (fits[each].sum(), each == (decimal or ".")))
     codes = coded.indices.to_numpy()

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from dcnn_viz.core.features.columns import Features
 from dcnn_viz.core.limits import MAX_FEATURES, check_limit, check_table
-from dcnn_viz.reading.tables.columns import filled_count, first_cells, is_filled, is_list, is_text
+from dcnn_viz.reading.tables.columns import filled_count, first_cells, is_filled, is_list, is_text, trimmed
 
 _WRAPPING = r"^(?:array|tensor)?[\[({\s]+|[\])}\s]+$"
 _BETWEEN = r"[,;|\s]+"
@@ -62,5 +62,4 @@ def _split_numbers(column: pa.Array) -> pa.Array | None:
     samples = [re.sub(_WRAPPING, "", cell[:200]) for cell in first_cells(column, 20)]
     if not any(re.match(rf"[-+.\de]+{_BETWEEN}[-+.\d]", cell) for cell in samples):
         return None
-    bare = pc.replace_substring_regex(column, _WRAPPING, "")
-    return pc.split_pattern_regex(pc.if_else(pc.equal(bare, ""), None, bare), _BETWEEN)
+    return pc.split_pattern_regex(trimmed(pc.replace_substring_regex(column, _WRAPPING, "")), _BETWEEN)

@@ -12,7 +12,7 @@ from pyarrow import csv
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.limits import MAX_COLUMNS, check_limit, check_table
 from dcnn_viz.reading.files.file import parsing
-from dcnn_viz.reading.tables.columns import NO_TEXT, as_lists, is_filled
+from dcnn_viz.reading.tables.columns import as_lists, is_filled, trimmed
 from dcnn_viz.reading.tables.sheet import Sheet, by_name
 from dcnn_viz.reading.tables.spreadsheet_text import unprotect
 
@@ -30,11 +30,11 @@ def split_table(name: str, text: str, separator: str, width: int, unit: str = "l
     columns, rest, lines = _split(name, text, separator, width)
     if columns[0][-1].as_py() != _END:
         raise GraphError(f"{name}, {unit} {lines[-1]:,}: a quotation mark is never closed. Close it or remove it.")
-    columns = [_cleaned(column[:-1]) for column in columns]
+    columns = [unprotect(trimmed(column[:-1])) for column in columns]
     sheet = Sheet(name, by_name([None] * width, columns), lines[:-1], unit)
     filled = np.any([is_filled(column) for column in columns], axis=0)
     if rest is not None:
-        rest = pa.ListArray.from_arrays(rest.offsets, _cleaned(rest.values))
+        rest = pa.ListArray.from_arrays(rest.offsets, unprotect(trimmed(rest.values)))
         is_long = np.isin(np.arange(len(sheet)), pc.list_parent_indices(rest).filter(rest.values.is_valid()))
         sheet = replace(sheet, surplus=sheet.derived({SURPLUS: rest[:-1]}, sheet.lines).where(is_long))
         filled |= is_long
@@ -120,9 +120,3 @@ def _standard(text: str, separator: str) -> str:
         while "  " in text:
             text = text.replace("  ", " ")
     return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-
-
-def _cleaned(cells: pa.Array) -> pa.Array:
-    cells = pc.utf8_trim_whitespace(cells)
-    is_empty = pc.equal(cells, "")
-    return unprotect(pc.if_else(is_empty, NO_TEXT, cells) if is_empty.true_count else cells)

@@ -163,10 +163,11 @@ def test_another_encoding_can_be_named():
     assert read("source,target\nМосква,Тверь\n".encode("cp1251"), encoding="cp1251").node_ids == ["Москва", "Тверь"]
 
 
-def test_a_point_between_semicolons_may_mark_thousands():
-    text = "Von;Nach;Gewicht\na;b;1.200\nb;c;950\n"
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_point_may_mark_thousands_unless_commas_divide_the_cells(separator):
+    text = "Von;Nach;Gewicht\na;b;1.200\nb;c;950\n".replace(";", separator)
     assert [weights(answered(asked(text), at, text))["a-b"] for at in (0, 1)] == [1.2, 1200]
-    assert weights(read(text.replace(";", ",")))["a-b"] == weights(read(text.replace("950", "9.5")))["a-b"] == 1.2
+    assert weights(read(text.replace(separator, ",")))["a-b"] == weights(read(text.replace("950", "9.5")))["a-b"] == 1.2
 
 
 @pytest.mark.parametrize("days", [(45100, 45123), (36526.25, 44927.5)])

@@ -149,3 +149,7 @@ def test_a_numbered_column_without_a_row_keeps_its_edges():
 def test_rows_and_columns_that_each_count_from_one_are_asked_about():
     text = "user,1,2,3,4\n1,1,0,1,0\n2,0,1,0,1\n3,1,1,0,0\n"
     assert [len(answered(asked(text), at, text).nodes) for at in (0, 1)] == [7, 4]
+
+
+def test_a_name_that_is_wrapped_in_its_cells():
+    assert read(workbook(S=[[None, "Ann\nLee", "b"], ["Ann\nLee", 0, 1], ["b", 1, 0]])).node_ids == ["Ann Lee", "b"]

@@ -95,7 +95,7 @@ def _is_index(sheet: Sheet, name: str) -> bool:
     """Row numbers, or any unnamed column that comes before the ends."""
     column = sheet.columns[name]
     leading = ("column 1", "column 2", "Unnamed: 0", "X", "...1", "__index_level_0__", "#")
-    return name in leading or (len(column) > 5 and is_counter(column))
+    return name in leading or (len(column) > 10 and is_counter(column))
 
 
 def looks_like_time(values: np.ndarray) -> bool:
