@@ -16,7 +16,6 @@ from dcnn_viz.reading.formats.json_stream import JsonStream
 from dcnn_viz.reading.formats.records import Records, flipped, text_cells
 from dcnn_viz.reading.tables.columns import (
     distinct_values,
-    filled_count,
     holds_fractions,
     holds_numbers,
     is_unique,
@@ -46,13 +45,13 @@ def read_json(file: Text) -> Listing | Sheet:
         document = _table(name, _lines(stream)) if is_lines else _document(name, stream)
         if stream.peek():
             raise ValueError(f"more follows its end, at character {stream.at:,}")
-    is_jgf = False
+    is_jgf, is_directed = False, isinstance(document, dict) and document.get("directed")
     for key in _CONTAINERS:
         inner = document.get(key) if isinstance(document, dict) and "nodes" not in document else None
         if isinstance(inner, Sheet):
             document = inner
         elif isinstance(inner, dict) and inner.keys() & {*_NODE_LISTS, *_LINK_LISTS, *_CONTAINERS}:
-            stated = {"directed": document["directed"]} if "directed" in document else {}
+            stated = {"directed": is_directed} if is_directed else {}
             is_jgf, document = key.startswith("graph") and "edges" in inner, stated | inner
     if isinstance(document, Sheet):
         return _rows(document)
@@ -124,11 +123,7 @@ def _table(name: str, entries: Iterable[Any]) -> Sheet:
     rows = Records(name, "row", "entry")
     for entry in entries:
         rows.add((), _flat(entry))
-    return _without_empty(rows.sheet())
-
-
-def _without_empty(sheet: Sheet) -> Sheet:
-    return sheet.without(*(name for name, column in sheet.columns.items() if not filled_count(column)))
+    return rows.sheet().without_empty()
 
 
 def _rows(sheet: Sheet) -> Sheet:

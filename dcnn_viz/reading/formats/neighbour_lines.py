@@ -7,8 +7,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dcnn_viz.core.limits import MAX_CELLS, check_limit
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.files.file import Text
-from dcnn_viz.reading.tables.columns import holds_fractions, is_number, is_unique, items_in, matches, text_array
+from dcnn_viz.reading.tables.columns import (
+    holds_fractions,
+    is_filled,
+    is_number,
+    is_unique,
+    items_in,
+    matches,
+    text_array,
+)
 from dcnn_viz.reading.tables.listing import (
     DIRECTION,
     ID,
@@ -24,6 +33,7 @@ from dcnn_viz.reading.tables.sheet import Sheet, by_name, file_stem
 
 _LINE = "line"
 _ARROW = r"<?[-=]{1,3}>|<-{1,3}|[→←↔]|\s--\s"
+_TITLE = re.compile(rf"(?i)(?!.*({_ARROW})).*[ ,].*|(from|source|node) *({_ARROW}) *(to|targets?|neighbou?rs)")
 
 
 def _first_lines(start: str) -> list[str]:
@@ -78,7 +88,8 @@ def is_arrows(start: str) -> bool:
     """Lines as regular as "a -> b 2" are a table, with a column of arrows."""
     lines = _first_lines(start)
     heads = [re.split(_ARROW, line)[0] for line in lines]
-    if sum(map(str.__ne__, heads, lines)) <= len(lines) / 2 or any(re.search("[,;|]", head) for head in heads):
+    may_have_title = len({line.count(",") for line in lines}) > 1  # otherwise a first line with commas is a header
+    if sum(map(str.__ne__, heads, lines)) <= len(lines) / 2 or re.search("[,;|]", "".join(heads[may_have_title:])):
         return False
     rows = [line.split() for line in lines]
     further = {cell for row in rows for cell in row[3:] if not is_number(cell)}
@@ -89,18 +100,29 @@ def is_arrows(start: str) -> bool:
 def read_arrows(file: Text) -> Listing:
     """A line may also be a path, "a -> b -> c", end in a weight, or name a node without edges."""
     sheet = _lines(file._replace(text=re.sub(rf"({_ARROW})([^\n<>→←↔]+?)(?={_ARROW})", "\\1\\2\r\\2", file.text)))
+    if _TITLE.fullmatch(first := sheet.text(_LINE)[0].as_py()):
+        sheet = sheet.between(1).noting(f"Skipped {quoted(first)} above the edges in {file.name}.")
     sheet = row_for_each_item(sheet, _LINE, pc.split_pattern(sheet.text(_LINE), "\r"))
     pattern = rf'^\s*"?(?P<head>.*?)"?\s*(?:(?P<arrow>{_ARROW})(?P<tail>.*?);?)?$'
     heads, arrows, tails = pc.extract_regex(sheet.text(_LINE), pattern).flatten()
-    columns = {SOURCE: heads, DIRECTION: pc.if_else(matches(arrows, "<.*>|↔|-- "), "undirected", "directed")}
+    columns = {SOURCE: heads, DIRECTION: arrows}
     weighted = pc.extract_regex(tails, r"^(?P<tail>.*?\S)[\s,:(]+(?P<weight>\d*\.?\d+)\)?$")
     if weighted.is_valid().true_count == matches(tails, ".").sum():
         rest, weights = weighted.flatten()
         are_ids = matches(heads, r"^\d+$").all() and is_unique(heads) and not holds_fractions(weights)
         if not (are_ids or matches(heads, r" \d+$").any()):  # as in "1 -> 2, 3" and "Room 1 -> Room 2"
             tails, columns[WEIGHT] = rest, weights
-    edges = row_for_each_item(sheet.derived(columns | {_LINE: arrows}, sheet.lines), TARGET, _listed(heads, tails))
-    is_backward = matches(edges.text(_LINE), "^(<-+|←)$")
-    sources, targets = edges.text(SOURCE), edges.text(TARGET)
-    ends = {SOURCE: pc.if_else(is_backward, targets, sources), TARGET: pc.if_else(is_backward, sources, targets)}
-    return with_lone_nodes(edges.derived(ends | edges.without(_LINE, *ends).columns, edges.lines))
+    edges = row_for_each_item(sheet.derived(columns, sheet.lines), TARGET, _listed(heads, tails))
+    return with_lone_nodes(_forwards(edges))
+
+
+def _forwards(edges: Sheet) -> Sheet:
+    """Turn the edges whose arrow points left, and put a word in the place of each arrow."""
+    sources, targets, arrows = (edges.text(name) for name in (SOURCE, TARGET, DIRECTION))
+    is_backward = matches(arrows, "^(<-+|←)$") & is_filled(targets)
+    columns = {
+        SOURCE: pc.if_else(is_backward, targets, sources),
+        TARGET: pc.if_else(is_backward, sources, targets),
+        DIRECTION: pc.if_else(matches(arrows, r"<.*>|↔|--\s"), "undirected", "directed"),
+    }
+    return replace(edges, columns=columns | edges.without(*columns).columns)

@@ -89,12 +89,15 @@ def _several_ids(sheet: Sheet, ends: tuple[str, str], ids: pa.Array, nodes: Sequ
         compound = compound.filter(~(is_wrapped & is_among(on_one_line(compound), ids)))
     for column in (table.text(name) for table in nodes for name in table.names[:3] if len(compound)):
         compound = compound.filter(~is_among(on_one_line(compound), on_one_line(column)))  # such an id is one node
-    for between in _BETWEEN_IDS:
+    for between, needed in _BETWEEN_IDS.items():
         suspects = compound.filter(matches(compound, f".(?:{between})."))
         if not len(suspects):
             continue
+        known = is_among(items_in(suspects[:1000], between).flatten(), ids).mean()
+        if not _may_be_lists(suspects[:1000], between, known, bool(wanted)):
+            continue
         rows = {end: int(found.argmax()) for end in ends if (found := is_among(sheet.text(end), suspects)).any()}
-        if not _may_be_lists(suspects[:1000], ids, between, len(rows) > 1, bool(wanted)):
+        if len(rows) > 1 and (needed or known < 0.5):  # at both ends they are names, unless plainly made of nodes
             continue
         if wanted:
             return dict.fromkeys(rows, between)
@@ -108,17 +111,13 @@ def _several_ids(sheet: Sheet, ends: tuple[str, str], ids: pa.Array, nodes: Sequ
     return {}
 
 
-def _may_be_lists(cells: pa.Array, ids: pa.Array, between: str, at_both_ends: bool, wanted: bool) -> bool:
-    """A name such as "Lee, Ann" is one node, and so is "ice cream" beside "ice" and "cream" alone."""
-    lists = items_in(cells, between)
-    pieces = lists.flatten()
-    known, needed = is_among(pieces, ids).mean(), _BETWEEN_IDS[between]
-    if at_both_ends:
-        return not needed and known >= 0.5
+def _may_be_lists(cells: pa.Array, between: str, known: float, wanted: bool) -> bool:
+    """`known` is the share of their pieces that are nodes. "Lee, Ann" is one node, and so is a lone "ice cream"."""
+    lists, is_enough = items_in(cells, between), known >= _BETWEEN_IDS[between]
     if "," in between:
         recurs = is_among(pc.list_slice(lists, 1).flatten(), pc.list_slice(lists, 0, 1).flatten()).any()
         is_varied = common_length(lists) is None and (recurs or not matches(cells, ", ").any())
-        return known >= needed or wanted or bool(is_varied)
-    if between == r"\s" and holds_numbers(pieces):
-        return known >= 0.5
-    return known >= needed and (between != r"\s" or len(cells) > 1 or wanted)
+        return is_enough or wanted or bool(is_varied)
+    if between == r"\s":
+        return known >= 0.5 if holds_numbers(lists.flatten()) else is_enough and (len(cells) > 1 or wanted)
+    return is_enough

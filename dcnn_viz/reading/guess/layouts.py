@@ -113,29 +113,18 @@ def _nodes_apart(sheet: Sheet) -> list[Sheet]:
     ends, key = named_ends(sheet.names), next((name for name in sheet.names if id_rank(name) == 0), sheet.names[0])
     if ends is None or id_rank(key) is None:
         return [sheet]
-    left = _left_of_a_gap(sheet)
-    if (key in left) != (ends.source in left):
-        of_nodes = [name for name in sheet.names if (name in left) == (key in left)]
-        edges = sheet.without(*of_nodes)
-        nodes = sheet.without(*edges.names).where(is_filled(sheet.columns[key]))
-    else:
-        edges, nodes = (
-            sheet,
-            sheet.where(~is_filled(sheet.columns[ends.source]) & ~is_filled(sheet.columns[ends.target])),
-        )
-    if not len(nodes) or not set(ends[:2]) <= set(edges.names):
+    source, target, _ = ends
+    is_edge, left = is_filled(sheet.columns[source]) | is_filled(sheet.columns[target]), _left_of_a_gap(sheet)
+    beside = [name for name in sheet.names if (name in left) != (source in left)]
+    edges, nodes = sheet.where(is_edge), sheet.where(~is_edge)
+    if key in beside and target not in beside:
+        edges = edges.without(*beside)
+        nodes = sheet.where(is_filled(sheet.columns[key])).without(*edges.names)
+    if not len(edges) or not len(nodes) or shared_count(edges.text(source), nodes.text(key)) < len(edges):
         return [sheet]
-    edges = edges.where(is_filled(edges.columns[ends.source]) | is_filled(edges.columns[ends.target]))
-    if not len(edges) or shared_count(edges.text(ends.source), nodes.text(key)) < len(edges):
-        return [sheet]
-    edges = edges.without(*ends[:2]).with_columns(
-        {SOURCE: edges.columns[ends.source], TARGET: edges.columns[ends.target]}
-    )
+    edges = edges.without(source, target).with_columns({SOURCE: edges.columns[source], TARGET: edges.columns[target]})
     parts = (edges, replace(nodes, name=f"{sheet.name} [nodes]"))
-    return [
-        part.derived({name: cells for name, cells in part.columns.items() if filled_count(cells)}, part.lines)
-        for part in parts
-    ]
+    return [part.derived(part.without_empty().columns, part.lines) for part in parts]
 
 
 def _left_of_a_gap(sheet: Sheet) -> tuple[str, ...]:

@@ -136,6 +136,7 @@ def without_surplus(sheet: Sheet, may_be_lists: bool = False) -> Sheet:
     """Cells past the last column are a remark only where the row's other cells are plainly in their places."""
     if not (surplus := _surplus(sheet)):
         return sheet
+    may_be_lists &= len(sheet.columns) > 1
     is_long = np.isin(sheet.lines, surplus.lines)
     last, cells = sheet.columns[sheet.names[-1]], surplus.columns[SURPLUS]
     known = pa.concat_arrays([column.filter(~is_long) for column in sheet.columns.values()]).unique()

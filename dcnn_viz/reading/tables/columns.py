@@ -180,9 +180,10 @@ def row_by_row(columns: Sequence[pa.Array]) -> pa.Array:
 
 def items_in(cells: pa.Array, between: str) -> pa.Array:
     """Each cell as a list, without the brackets and quotation marks that it may be printed with."""
-    gap = rf"""['"]?\s*(?:(?:{between})\s*)+['"]?"""
-    bare = pc.replace_substring_regex(cells, r"""^\s*(?:(?:c?\(|[\[{])\s*['"]?|")|(?:['"]?\s*[\])}]|")$""", "")
-    return pc.split_pattern_regex(trimmed(replaced(bare, f"^{gap}|{gap}$", "")), gap)
+    bare = replaced(trimmed(cells), r"(?s)^(?:c?\(|[\[{])(.*)[\])}]$", r"\1")
+    gap = rf"\s*(?:(?:{between})\s*)+"
+    lists = pc.split_pattern_regex(trimmed(replaced(bare, f"^{gap}|{gap}$", "")), gap)
+    return pa.ListArray.from_arrays(lists.offsets, replaced(lists.values, """^['"](.+)['"]$""", r"\1"))
 
 
 def as_lists(columns: Sequence[pa.Array]) -> pa.Array:

@@ -14,7 +14,8 @@ from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import counted, quoted
 from dcnn_viz.reading.tables.columns import is_number, text_array
 from dcnn_viz.reading.tables.comments import MARK, TIGHT_MARK, without_comments, without_traps
-from dcnn_viz.reading.tables.header import align_short_header, check_one_table, names_a_table, table_start, with_header
+from dcnn_viz.reading.tables.extent import check_one_table, table_start
+from dcnn_viz.reading.tables.header import align_short_header, names_a_table, with_header
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.splitting import WHITESPACE, split_rows, split_table
 
@@ -32,12 +33,11 @@ class Delimited(NamedTuple):
     separator: str | None = None
     unit: str = "line"
     decimal: str | None = None
-    notes: tuple[str, ...] = ()
 
 
 def read_table(delimited: Delimited) -> Sheet:
     """A table of text cells. Its header, if it seems to have one, names the columns."""
-    name, text, separator, unit, decimal, notes = delimited
+    name, text, separator, unit, decimal = delimited
     if declared := re.match(r'"?sep=([\t -~])"?\n', text):
         separator, text = declared[1], text[declared.end() - 1 :]
     check_limit(text.count("\n"), 2 * MAX_EDGES, "lines", name)
@@ -53,7 +53,7 @@ def read_table(delimited: Delimited) -> Sheet:
         raise GraphError(f"{name} is not a table with the same columns on every line. Put one edge on each line.")
     top = table_start(rows, numbers, separator == WHITESPACE)
     width = max(len(rows[top]), _commonest([len(row) for row in rows[top:]][::-1]))
-    grid = split_table(name, text, separator, width, unit).noting(*notes)
+    grid = split_table(name, text, separator, width, unit)
     if top:
         title = quoted(lines[numbers[0] - 1].strip(separator))
         grid = grid.where(~np.isin(grid.lines, numbers[:top]))
@@ -64,16 +64,21 @@ def read_table(delimited: Delimited) -> Sheet:
     grid = replace(grid, decimal=_decimal_mark(rows[top:]) or decimal, separator=separator, preamble=preamble)
     if len(rows[top]) == width - 1:
         grid = align_short_header(grid)
-    sheet = with_header(grid)
-    check_one_table(sheet)
-    if len(grid) and grid.lines[0] == numbers[top]:
-        comments = [line.lstrip(" #%/") for line in lines[: numbers[top] - 1] if re.match(f" *{MARK}", line)]
-        for cells in reversed(split_rows(name, "\n".join(comments[-5:]), separator).values()):
-            is_wordy = width > 2 and separator != WHITESPACE and all(cells) and not any(map(is_number, cells))
-            is_header = not names_a_table(rows[top]) if names_a_table(cells) else is_wordy and not sheet.header
-            if len(cells) == width and is_header:
-                return with_header(_below(cells, grid), True)
-    return sheet
+    check_one_table(sheet := with_header(grid))
+    is_at_top = len(grid) and grid.lines[0] == numbers[top]
+    header = _commented_header(lines[: numbers[top] - 1], rows[top], grid, bool(sheet.header)) if is_at_top else None
+    return with_header(_below(header, grid), True) if header else sheet
+
+
+def _commented_header(above: list[str], first_row: list[str], grid: Sheet, has_header: bool) -> list[str] | None:
+    """One of the last comments above a table may name its columns."""
+    comments = [line.lstrip(" #%/") for line in above if re.match(f" *{MARK}", line)]
+    for cells in reversed(split_rows(grid.name, "\n".join(comments[-5:]), grid.separator).values()):
+        is_wordy = len(cells) > 2 and grid.separator != WHITESPACE and all(cells) and not any(map(is_number, cells))
+        is_header = not names_a_table(first_row) if names_a_table(cells) else is_wordy and not has_header
+        if len(cells) == len(grid.columns) and is_header:
+            return cells
+    return None
 
 
 def _sample(text: str) -> tuple[list[str], str]:
@@ -93,11 +98,8 @@ def _commonest(counts: list[int]) -> int:
 def _best_split(name: str, sample: str) -> tuple[str, Rows]:
     """The separator that cuts most rows into the same number of cells, and those rows."""
     first, *lines = [line for line in sample.split("\n") if line] or [""]
-    if (
-        lines
-        and not re.fullmatch(r"[^ ]*[,;\t][^ ]*", first)
-        and all(re.fullmatch(r"[-\d.,\s]+", line) and re.search(r"\d +\d", line) for line in lines)
-    ):
+    are_numbers = all(re.fullmatch(r"[-\d.,\s]+", line) and re.search(r"\d +\d", line) for line in lines)
+    if lines and are_numbers and (" " in first or not re.search("[,;\t]", first)):
         return WHITESPACE, split_rows(name, sample, WHITESPACE)  # commas are decimal marks, and tabs just more space
     best = 0.3, NO_SEPARATOR, split_rows(name, sample, NO_SEPARATOR)
     for separator in SEPARATORS:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.choices import Choices, UnknownColumn
 from dcnn_viz.reading.sources import Kind
-from dcnn_viz.reading.tables.columns import as_text
+from dcnn_viz.reading.tables.columns import as_text, filled_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,9 @@ class Sheet:
     def without(self, *names: object) -> Self:
         gone = set(names)
         return replace(self, columns={name: column for name, column in self.columns.items() if name not in gone})
+
+    def without_empty(self) -> Self:
+        return self.without(*(name for name, column in self.columns.items() if not filled_count(column)))
 
     def with_columns(self, columns: Mapping[str, pa.Array]) -> Self:
         return replace(self, columns=self.columns | dict(columns))

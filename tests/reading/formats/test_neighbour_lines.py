@@ -13,6 +13,8 @@ from tests.reading.helpers import read, weights
         "# calls\na → b c\nb → c\nc → d\n",
         "a => [b; c]\nb => [c]\nc => [d]\nd => []\n",
         '"a" -> "b";\n"a" -> "c";\n"b" -> "c" -> "d";\n',
+        "Calls, March\na -> b, c\nb -> c\nc -> d\nd\n",
+        "node -> neighbours\na -> b, c\nb -> c\nc -> d\n",
         "b <- a\nc <- a, b\nd <- c\n",
     ],
 )
@@ -35,6 +37,7 @@ def test_arrows_to_several_nodes(text):
         ("a <-> b\nb -> c\n", {"a>b": 1, "b>a": 1, "b>c": 1}),
         ("Ann Lee: Bo Roe, Cy\nBo Roe: Cy\n", {"Ann Lee-Bo Roe": 1, "Ann Lee-Cy": 1, "Bo Roe-Cy": 1}),
         ("name,source,target\na->b,a,b\nb->c,b,c\n", {"a-b": 1, "b-c": 1}),
+        ("f(x) -> g(x), h(x)\ndogs' -> f(x)\n", {"f(x)>g(x)": 1, "f(x)>h(x)": 1, "dogs'>f(x)": 1}),
         ("GO:1,x\nGO:2,x\n", {"GO:1-x": 1, "GO:2-x": 1}),
     ],
 )
