@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitInvalidLayoutContextError
 
 from dcnn_viz.core.tasks import available_tasks
 from dcnn_viz.reading.sources import Source
@@ -107,7 +108,10 @@ def _live(session: Session, slots: Slots, frame_content: tuple[object, ...]) -> 
         _collect(session)
         if session.has_ended or is_awaiting(session) or _frame_content(session) != frame_content:
             st.rerun()
-        _fill(session, slots)
+        try:
+            _fill(session, slots)
+        except StreamlitInvalidLayoutContextError:  # a whole rerun has taken the slots away, and perhaps not finished
+            st.rerun()
         update_url(session)
         browser_copy(session, is_busy)
         hand_over_downloads(session)

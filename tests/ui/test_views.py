@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import networkx as nx
 import pytest
+from streamlit.errors import StreamlitInvalidLayoutContextError
 
 import dcnn_viz as dv
 from dcnn_viz.core import editing
@@ -13,6 +14,7 @@ from dcnn_viz.reading.samples import SAMPLES
 from dcnn_viz.saving.links import sample_workspace
 from dcnn_viz.saving.view import OPTIONS, Cell
 from dcnn_viz.saving.workspace import Workspace
+from dcnn_viz.ui import page
 from dcnn_viz.ui.lessons.lessons import LESSONS
 from dcnn_viz.ui.state.scene import Scene
 from dcnn_viz.worker.client import WORKER
@@ -114,3 +116,16 @@ def test_the_wait_for_kept_work_can_be_cancelled():
     assert "5 nodes" not in words(app)
     app.button[0].click()
     assert "5 nodes" in words(rerun(app))
+
+
+def test_a_rerun_that_has_lost_its_slots_starts_again(monkeypatch):
+    faults, counts = [StreamlitInvalidLayoutContextError("The container is gone.")], page.counts
+
+    def faulty(scene):
+        if faults:
+            raise faults.pop()
+        counts(scene)
+
+    monkeypatch.setattr(page, "counts", faulty)
+    assert "5 nodes" in words(opened())
+    assert not faults
