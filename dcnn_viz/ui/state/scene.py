@@ -131,8 +131,10 @@ class Scene:
 
     @cached_property
     def colours(self) -> dict[str, str]:
-        trained = self.session.run.classes if self.session.run else ()
-        return class_colours(list(dict.fromkeys([*self.session.view.class_order, *self.task.table.classes, *trained])))
+        session, own = self.session, self.task.table.classes
+        of_other_tasks = {name for table in session.graph.tables for name in table.classes}.difference(own)
+        order = [name for name in session.view.class_order if name not in of_other_tasks]
+        return class_colours(list(dict.fromkeys([*order, *own, *(session.run.classes if session.run else ())])))
 
     @cached_property
     def K(self) -> np.ndarray:

@@ -165,3 +165,24 @@ def test_a_renamed_node_keeps_its_flip_and_a_new_one_inherits_no_prediction():
     gestures["add"]("33", [0, 0])
     assert Scene(session).what_if.rows[-1] == -1
     assert 33 not in flip_tags(Scene(session))
+
+
+def test_an_id_of_another_graph_of_the_collection_is_refused():
+    session = session_from_url({"sample": "mutag"})
+    Scene(session).open_member(3)
+    ends = session.graph.edges.ends
+    refusals = enter(session, "edge", edited_rows=dict(enumerate(edges("19"))), added_rows=edges(("C3", "2")))
+    assert [each.partition(",")[0] for each in refusals] == [f'The open graph has no node "{id}"' for id in "12"]
+    np.testing.assert_array_equal(session.graph.edges.ends, ends)
+
+
+def test_a_new_class_of_graphs_recolours_neither_graphs_nor_edges():
+    def colours(task):
+        session.set(task=task)
+        return Scene(session).colours
+
+    session = session_from_url({"sample": "mutag"})
+    edges_before, graphs_before = colours("edge"), colours("graph")
+    assert not enter(session, "graph", edited_rows={3: {"label": "maybe"}})
+    assert graphs_before.items() < colours("graph").items()
+    assert edges_before == colours("edge")

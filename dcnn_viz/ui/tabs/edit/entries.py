@@ -72,8 +72,12 @@ def _text(cell: str | None) -> str:
 
 def _node_meant(grid: Grid, cell: str | None) -> str:
     """The id for a name as the table shows it. Anything else is an id, perhaps of a new node."""
-    is_named = grid.captions == _text(cell)
-    return is_named.idxmax() if is_named.any() else _text(cell)
+    text = _text(cell)
+    if (is_named := grid.captions == text).any():
+        return is_named.idxmax()
+    if text in grid.node_ids and text not in grid.captions.index:
+        raise GraphError(f"The open graph has no node {quoted(text)}, and that id is taken in another graph.")
+    return text
 
 
 def _with_row_added(grid: Grid, cells: Cells, graph: Graph) -> Graph:

@@ -23,9 +23,8 @@ def flips(scene: Scene) -> None:
             shifts = np.abs(result.probabilities - before.probabilities[result.rows]).max(axis=1) * (result.rows >= 0)
             most = ""
             if shifts.max(initial=0) >= SMALLEST_SHIFT:
-                most = (
-                    f" The largest shift is {shifts.max() * 100:.1f} points, at {task.example_names[shifts.argmax()]}."
-                )
+                name = task.example_names[shifts.argmax()]
+                most = f" The largest shift is {shifts.max() * 100:.1f} points, at {task.kind} {name}."
             say("<b>What if:</b> no prediction flips.{}", most)
             return
         shown = result.flips.head(LISTED)

@@ -29,6 +29,7 @@ class Grid:
     numbers: frozenset[str]  # the columns that hold numbers
     rows: np.ndarray  # of the graph's table
     captions: pd.Series  # what the ends of an edge are called here, by the ids of the nodes that can be meant
+    node_ids: pd.Index  # of all graphs of a collection
     beside: str | None  # the node that new ones are put next to
     remark: str
 
@@ -54,7 +55,7 @@ def grid_of(scene: Scene, kind: str) -> Grid:
         columns["name"] = table.name, table.frame[table.name]
     if table.label:
         columns[LABEL] = table.label, table.frame[table.label]
-    elif kind != "edge":
+    elif kind == "graph" or (kind == "node" and scene.task.kind != "graph"):
         columns[LABEL] = "class", pd.Series(index=range(len(rows)), dtype="str")
     others = [name for name in table.columns if name not in (table.label, table.name, getattr(table, "weight", None))]
     if len(others) > MOST_COLUMNS:
@@ -68,6 +69,7 @@ def grid_of(scene: Scene, kind: str) -> Grid:
         frozenset(key for key, (_, cells) in columns.items() if is_numeric_dtype(cells)),
         rows,
         captions,
+        graph.nodes.frame.index,
         None if scene.is_empty else graph.nodes.frame.index[scene.node_row],
         remark,
     )
