@@ -74,7 +74,8 @@ def counts(scene: Scene) -> None:
     parts.append(counted(len(graph.nodes), "node"))
     parts.append(counted(graph.edge_count, "directed edge" if graph.directed else "edge"))
     if not scene.is_empty:
-        parts.append(counted(len(task.feature_names), "feature" if graph.nodes.features else "structural feature"))
+        has_own = graph.nodes.features or (task.augmented and graph.edges.features)
+        parts.append(counted(len(task.feature_names), "feature") + ("" if has_own else " made from the links"))
         parts.append(counted(len(task.table.classes), "class") if task.table.classes else "no labels")
     title = "" if now.sample else now.title
     say("{}<p>{}</p>", title, join([fill("<i>{}</i>", part) for part in parts], " · "), style="about")

@@ -5,6 +5,9 @@ from html import escape
 
 import streamlit as st
 
+# Hebrew or Arabic words outside any tag. Unless set apart, they turn the numbers and names around them about.
+RIGHT_TO_LEFT = re.compile(r"(?<!<bdi>)(?<!{0})(?<!{0} ){0}++(?: {0}++)*+(?![^<]*>)".format("[\u0590-\u08ff]"))
+
 
 class Html(str):
     """Markup that is safe as it is."""
@@ -12,7 +15,8 @@ class Html(str):
 
 def fill(template: str, *values: object) -> Html:
     """Put values into the {} of a template of ours, escaping those that are not Html."""
-    return Html(template.format(*(value if isinstance(value, Html) else escape(str(value)) for value in values)))
+    markup = template.format(*(value if isinstance(value, Html) else escape(str(value)) for value in values))
+    return Html(RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", markup))
 
 
 def join(parts: list[Html] | list[str], separator: str = "") -> Html:

@@ -61,7 +61,10 @@ export function drawMarks(context, projection, theme, { looks, valueOf, selected
   context.restore();
 
   for (const thing of pointed) ring(thing, theme.accent, 7, unlessNamed(thing), -1);
-  for (const [item, tag] of tags) ring(sketch.thingOf(item), theme.accent, 1.5, tag, -1);
+  for (const [item, tag] of tags) {
+    const thing = sketch.thingOf(item);
+    ring(thing, theme.accent, 1.5, tag === sketch.nameOf(thing) ? unlessNamed(thing) : tag, -1);
+  }
   if (selected) ring(selected, theme.text, 4.5, unlessNamed(selected), 1);
   for (const node of areNamed(projection) ? visible : []) {
     const [[x, y], item, lines] = [projection.point(node), sketch.itemOf({ node }), []];

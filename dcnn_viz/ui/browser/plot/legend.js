@@ -5,6 +5,7 @@ import { brief, clamp, element } from "../dom.js";
 import { css, scaleTicks } from "../theme.js";
 
 const PARTS = ["train", "validation", "test"];
+const SHAPES = { "■": "trains", "●": "held out", "◆": "no label" };
 const LEGEND_CLASSES = 14;
 
 const cellOf = (paint, position, item) => Math.round(clamp(position, 0, frameCount(paint) - 1)) * paint.count + item;
@@ -53,6 +54,6 @@ export function legend(paint, theme) {
     const blank = entry(swatch(css(blankLook(theme).colour)), "no label");
     return [title, ...entries, ...(paint.frames.includes(-1) ? [blank] : [])];
   }
-  const keys = ["■ trains", "● held out", "◆ no label", "✕ wrong", "pale: unsure"];
-  return [title, ...entries, element("div", { className: "dv-keys" }, ...keys.map((key) => entry(key)))];
+  const keys = Object.entries(SHAPES).map(([shape, meaning]) => entry(element("b", {}, shape), ` ${meaning}`));
+  return [title, ...entries, element("div", { className: "dv-keys" }, ...keys, entry("✕ wrong"), entry("pale: unsure"))];
 }
