@@ -249,7 +249,17 @@ def _with_column(table: Table, name: str, cells: pd.Series) -> pd.DataFrame:
 
 
 def _with_typical_row(table: Table, index: object) -> dict[str, Any]:
-    """The fields that grow. Features get their median, commonest text or, if sparse, 0; other cells stay empty."""
+    """The fields that grow. Sparse features get 0."""
+    more = table.sparse
+    return {
+        "frame": pd.concat([table.frame, typical_row(table, index)]),
+        "sparse": more and more._replace(values=sparse.vstack([more.values, sparse.csr_array((1, len(more.names)))])),
+        "identities": np.append(table.identities, new_identities(1)),
+    }
+
+
+def typical_row(table: Table, index: object = 0) -> pd.DataFrame:
+    """Numbers get their median, and features of text their commonest value. Other cells stay empty."""
     frame = table.frame
     numbers = frame.select_dtypes("number")
     if len(frame) and numbers.notna().all(axis=None):
@@ -261,12 +271,7 @@ def _with_typical_row(table: Table, index: object) -> dict[str, Any]:
         for name in frame.columns.difference(numbers.columns)
     }
     row = [pd.DataFrame([medians], [index], numbers.columns), pd.DataFrame(texts, [index], dtype="str")]
-    more = table.sparse
-    return {
-        "frame": pd.concat([frame, pd.concat(row, axis=1)[frame.columns]]),
-        "sparse": more and more._replace(values=sparse.vstack([more.values, sparse.csr_array((1, len(more.names)))])),
-        "identities": np.append(table.identities, new_identities(1)),
-    }
+    return pd.concat(row, axis=1)[frame.columns]
 
 
 def _unused_id(graph: Graph, node_id: str) -> str:

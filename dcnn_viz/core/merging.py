@@ -20,6 +20,7 @@ class Merged(NamedTuple):
     unedited: Graph  # the new reading, with the identities that its rows had before
     graph: Graph  # the same object, if there were no edits
     lost: tuple[str, ...]  # the edits that no longer apply, as in "Could not keep …"
+    overruled: int = 0  # the labels that the files now give and an edit changes
 
 
 def with_edits(before: Graph, edited: Graph, fresh: Graph) -> Merged:
@@ -28,7 +29,7 @@ def with_edits(before: Graph, edited: Graph, fresh: Graph) -> Merged:
     if edited is before:
         return Merged(unedited, unedited, ())
     lost: list[str] = []
-    unedited = _knowing_added_nodes(unedited, edited)
+    unedited = _knowing_new_ids(_knowing_added_nodes(unedited, edited), before, edited)
     graph = _without_removed(unedited, before, edited)
     if edited.directed != before.directed:
         graph = editing.set_directed(graph, edited.directed)
@@ -38,7 +39,18 @@ def with_edits(before: Graph, edited: Graph, fresh: Graph) -> Merged:
     for kind, name in editing.TABLE_OF_TASK.items():
         if getattr(edited, name) is not getattr(before, name) and getattr(graph, name) is not None:
             graph = _with_changed_cells(graph, kind, before, edited, lost)
-    return Merged(unedited, _placed(graph, before, edited), tuple(lost))
+    graph = _placed(_with_typical_features(graph, unedited, edited), before, edited)
+    return Merged(unedited, graph, tuple(lost), sum(map(_overruled, before.tables, unedited.tables, graph.tables)))
+
+
+def _overruled(was: Table, read: Table, now: Table) -> int:
+    """Labels that the earlier files gave too have been overruled all along."""
+
+    def labels(table: Table) -> np.ndarray:
+        return np.array([*table.classes, None])[np.append(table.class_codes, -1)[now.rows_in(table)]]
+
+    given = labels(read)
+    return int((pd.notna(given) & (given != labels(now)) & (given != labels(was))).sum())
 
 
 def _knowing_added_nodes(graph: Graph, edited: Graph) -> Graph:
@@ -50,6 +62,28 @@ def _knowing_added_nodes(graph: Graph, edited: Graph) -> Graph:
         return graph
     identities = np.where(is_met, edited.nodes.identities[by_id], graph.nodes.identities)
     return replace(graph, nodes=replace(graph.nodes, identities=identities))
+
+
+def _knowing_new_ids(graph: Graph, before: Graph, edited: Graph) -> Graph:
+    """A node table may have a row for a renamed node under its new id, while the edges still have the old one."""
+    nodes, frame = graph.nodes, graph.nodes.frame
+    rows, twins = edited.nodes.rows_in(nodes), frame.index.get_indexer(edited.nodes.frame.index)
+    is_spare = (nodes.rows_in(before.nodes) < 0) & (np.bincount(graph.edges.ends.ravel(), minlength=len(nodes)) == 0)
+    is_met = (rows >= 0) & (rows != twins) & np.append(is_spare, False)[twins]
+    rows, twins = rows[is_met], twins[is_met]
+    are_one = ~(frame.iloc[rows].notna().to_numpy(bool) & frame.iloc[twins].notna().to_numpy(bool)).any(axis=1)
+    if nodes.sparse:
+        are_one &= abs(nodes.sparse.values[rows]).sum(axis=1) == 0
+    rows, twins = rows[are_one], twins[are_one]
+    if not len(rows):
+        return graph
+    partners = np.arange(len(nodes))
+    partners[rows] = twins
+    frame = frame.where(frame.notna(), frame.iloc[partners].set_axis(frame.index))
+    words = nodes.sparse and nodes.sparse._replace(values=nodes.sparse.values[partners])
+    return editing.remove_nodes(
+        replace(graph, nodes=replace(nodes, frame=frame, sparse=words)), list(frame.index[twins])
+    )
 
 
 def _without_removed(graph: Graph, before: Graph, edited: Graph) -> Graph:
@@ -150,14 +184,19 @@ def _with_changed_cells(graph: Graph, kind: str, before: Graph, edited: Graph, l
         old_cells = old_cells.assign(**{now.weight: editing.row_weights(before)})
     old_cells = old_cells.reindex(old_rows)
     columns, unfit, is_gone = {}, [], np.zeros(len(now), bool)
+    typical = editing.typical_row(now).iloc[0] if (old_rows < 0).any() else None
     for column, cells in now.frame.items():
         old = old_cells[column].array if column in old_cells else None
         is_changed = cells.notna().to_numpy() if old is None else _differ(cells.array, old)
+        target = targets.get(column, column)
+        fits = target in table.frame and is_numeric_dtype(table.frame[target]) == is_numeric_dtype(cells)
+        if typical is not None and column != now.label and (not fits or target == table.label):
+            # What was filled in for an added row is no label, and no loss.
+            is_changed = is_changed & ((old_rows >= 0) | (cells != typical[column]).to_numpy())
         if not is_changed.any():
             continue
-        target = targets.get(column, column)
-        if target not in table.frame or is_numeric_dtype(table.frame[target]) != is_numeric_dtype(cells):
-            unfit += [column] if (is_changed & (old_rows >= 0)).any() else []
+        if not fits:
+            unfit.append(column)
             continue
         is_gone |= is_changed & (rows < 0) & (old_rows >= 0) & (old is not None or target == table.label)
         merged = table.frame[target].astype(float if is_numeric_dtype(cells) else "str").copy()
@@ -180,7 +219,9 @@ def _differ(new: Any, old: Any) -> np.ndarray:
 def _with_changed_columns(graph: Graph, kind: str, was: Any, now: Any) -> tuple[Graph, dict[str, str]]:
     """Also returns where the cells go of a class or weight column that the edits began."""
     name, targets = editing.TABLE_OF_TASK[kind], {}
-    if now.label and not was.label:
+    table = getattr(graph, name)
+    is_orphaned = was.label == now.label and now.label not in table.frame and table.label is None
+    if now.label and (not was.label or (is_orphaned and _has_own_labels(was, now))):
         graph = editing.set_label(graph, kind, [], None)
         targets[now.label] = getattr(graph, name).label
     if kind == "edge" and now.weight and not was.weight:
@@ -193,6 +234,21 @@ def _with_changed_columns(graph: Graph, kind: str, was: Any, now: Any) -> tuple[
         for feature in [each for each in now.features if each not in old and each not in present]:
             graph = editing.add_feature(graph, feature)
     return graph, targets
+
+
+def _has_own_labels(was: Table, now: Table) -> bool:
+    given = was.frame[was.label].reset_index(drop=True).reindex(now.rows_in(was))
+    return bool((_differ(now.frame[now.label].array, given.array) & (now.class_codes >= 0)).any())
+
+
+def _with_typical_features(graph: Graph, unedited: Graph, edited: Graph) -> Graph:
+    """A node that was added while a column was the class gets a value once that column is a feature again."""
+    nodes, column = graph.nodes, edited.nodes.label
+    if column not in nodes.features or column not in nodes.frame:
+        return graph
+    is_gap = nodes.frame[column].isna() & (nodes.rows_in(unedited.nodes) < 0)
+    cells = nodes.frame[column].mask(is_gap, editing.typical_row(nodes)[column].iloc[0])
+    return replace(graph, nodes=replace(nodes, frame=nodes.frame.assign(**{str(column): cells})))
 
 
 def _with_changed_words(table: Table, was: Table, now: Table) -> Features | None:

@@ -38,10 +38,12 @@ def _facts(graph: Graph) -> list[str]:
     classes = (
         len(table.classes) if table and table.label else 0 for table in (graph.nodes, graph.edges, graph.members)
     )
+    sizes = (np.bincount(table.class_codes + 1)[1:].max(initial=0) for table in graph.tables)
     return [
         counted(len(graph.nodes), "node"),
         counted(graph.edge_count, "edge"),
         *map(counted, classes, ("class", "edge class", "graph class")),
         f"{sum(np.count_nonzero(table.class_codes < 0) for table in graph.tables if table.label):,} unlabelled",
+        f"{max(sizes, default=0):,} in the largest class",
         f"total weight {A.sum() if graph.directed else (A.sum() + A.trace()) / 2:,.8g}",
     ]

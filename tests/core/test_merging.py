@@ -52,7 +52,7 @@ def randomly_edited(graph, seed):
 def test_the_same_files_give_the_edited_graph_back(seed):
     before = with_words(random_graph(seed, 14, 30, weighted=seed % 2)) if seed % 10 else dv.sample("mutag")
     edited = randomly_edited(before, seed)
-    _, merged, lost = with_edits(before, edited, read_again(before))
+    _, merged, lost, _ = with_edits(before, edited, read_again(before))
     assert lost == ()
     for mine, theirs in zip(merged.tables, edited.tables, strict=True):
         np.testing.assert_array_equal(mine.identities, theirs.identities)
@@ -64,10 +64,10 @@ def test_the_same_files_give_the_edited_graph_back(seed):
     np.testing.assert_array_equal(merged.membership, edited.membership)
 
 
-def graph_of(edges, **nodes):
+def graph_of(edges, choices=None, **nodes):
     rows = "source,target\n" + "".join(f"{source},{target}\n" for source, target in edges.split())
     table = BytesIO(pd.DataFrame(nodes).to_csv(index=False).encode()) if nodes else None
-    return dv.read_graph(BytesIO(rows.encode()), nodes=table)
+    return dv.read_graph(BytesIO(rows.encode()), nodes=table, **choices or {})
 
 
 def pairs(graph):
@@ -79,7 +79,7 @@ def test_edits_meet_a_new_node_table_and_new_edges():
     edited = editing.add_edge(editing.add_edge(editing.remove_edges(before, [0]), "d", "e"), "a", "c")
     edited = editing.set_label(edited, "node", [edited.row_of("a")], "painted")
     fresh = graph_of("ab bc cd ca bd", id=list("edcba"), label=["red", "red", "blue", "blue", "red"])
-    _, merged, lost = with_edits(before, edited, fresh)
+    _, merged, lost, _ = with_edits(before, edited, fresh)
     assert (pairs(merged), len(merged.edges), lost) == ({"bc", "cd", "ac", "bd", "de"}, 5, ())
     labels = dict(zip(merged.node_ids, merged.labels, strict=True))
     assert labels == {"a": "painted", "b": "blue", "c": "blue", "d": "red", "e": "red"}
@@ -89,7 +89,7 @@ def test_edits_that_no_longer_apply_are_named():
     before = graph_of("ab bc cd", id=list("abcd"), age=[1.5, 2, 3, 4])
     edited = editing.rename_node(editing.add_edge(before, "a", "d"), "b", "x")
     edited = editing.set_cells(edited, "node", [0], "age", 9)
-    _, merged, lost = with_edits(before, edited, graph_of("ab bc cx"))
+    _, merged, lost, _ = with_edits(before, edited, graph_of("ab bc cx"))
     assert pairs(merged) == {"ab", "bc", "cx"}
     assert lost == (
         'the new ids "x"',
@@ -100,6 +100,63 @@ def test_edits_that_no_longer_apply_are_named():
 
 def test_without_edits_the_new_reading_stands():
     before = random_graph(0)
-    unedited, merged, _ = with_edits(before, before, read_again(before))
+    unedited, merged, *_ = with_edits(before, before, read_again(before))
     assert merged is unedited
     assert merged.nodes.rows_in(before.nodes).tolist() == list(range(9))
+
+
+def staff(label):
+    columns = {"club": list("ppqq"), "team": list("xxxy"), "pay": [10, 20, 30, 40]}
+    return graph_of("ab bc cd", {"label": label}, id=list("abcd"), **columns)
+
+
+@pytest.mark.parametrize("column", ["team", "pay"])
+def test_what_was_filled_in_for_a_drawn_node_is_no_label(column):
+    before = staff("club")
+    drawn = editing.add_node(before, "e")
+    there = with_edits(before, drawn, staff(column))
+    back = with_edits(there.unedited, there.graph, staff("club"))
+    assert (there.graph.labels[-1], there.lost, back.lost) == (None, (), ())
+    assert back.graph.nodes.frame.loc["e", ["team", "pay"]].tolist() == ["x", 20]
+
+
+def test_what_was_typed_for_a_drawn_node_is_its_label_or_is_named_as_lost():
+    before = staff("club")
+    edited = editing.set_cells(editing.add_node(before, "e"), "node", [4], "team", "y")
+    edited = editing.set_cells(edited, "node", [4], "pay", 99)
+    assert with_edits(before, edited, staff("team")).graph.labels[-1] == "y"
+    assert with_edits(before, edited, staff("pay")).lost == ('your changes to "pay"',)
+
+
+def test_paint_overrules_a_node_table_and_outlasts_it():
+    before = graph_of("ab bc cd")
+    joined = with_edits(before, editing.set_label(before, "node", [0, 1], "mine"), staff("club"))
+    assert (joined.graph.labels, joined.overruled) == (["mine", "mine", "q", "q"], 2)
+    assert with_edits(joined.unedited, joined.graph, staff("club")).overruled == 0
+    alone = with_edits(joined.unedited, joined.graph, graph_of("ab bc cd"))
+    assert (alone.graph.labels, alone.lost) == (["mine", "mine", None, None], ())
+
+
+def test_a_removed_table_leaves_no_empty_class():
+    before = staff("club")
+    alone = with_edits(before, editing.add_node(before, "e"), graph_of("ab bc cd"))
+    assert (alone.graph.nodes.label, alone.lost) == (None, ())
+
+
+def test_a_node_table_joins_a_renamed_node_by_its_new_id():
+    before = graph_of("ab bc")
+    step = with_edits(before, editing.rename_node(before, "a", "z"), before)
+    for _ in range(2):
+        step = with_edits(step.unedited, step.graph, graph_of("ab bc", id=list("zbc"), club=list("pqq")))
+        assert dict(zip(step.graph.node_ids, step.graph.labels, strict=True)) == {"z": "p", "b": "q", "c": "q"}
+        assert (pairs(step.graph), step.lost) == ({"bz", "bc"}, ())
+    alone = with_edits(step.unedited, step.graph, graph_of("ab bc"))
+    assert (pairs(alone.graph), alone.graph.nodes.label, alone.lost) == ({"bz", "bc"}, None, ())
+
+
+def test_a_node_table_with_both_ids_has_two_nodes():
+    before = graph_of("ab bc")
+    merged = with_edits(
+        before, editing.rename_node(before, "a", "z"), graph_of("ab bc", id=list("zabc"), club=list("ppqq"))
+    )
+    assert (len(merged.graph.nodes), merged.lost) == (4, ('the new ids "z"',))

@@ -123,3 +123,8 @@ def test_a_slow_parse_reports_its_progress_and_can_be_stopped(text):
 def test_a_mistyped_keyword_is_a_graph_error(keywords, message):
     with pytest.raises(dv.GraphError, match=message):
         dv.read_graph(io.BytesIO(EDGES.data), **keywords)
+
+
+def test_classes_of_equal_number_are_told_apart_by_their_sizes():
+    result = import_files([EDGES, source("n.csv", "id,town,diet\na,p,x\nb,p,x\nc,q,x\nd,q,y\n")])
+    assert outcomes(result.parsed, result.questions[0]) == ("2 in the largest class", "3 in the largest class")

@@ -7,6 +7,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.merging import with_edits
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import available_tasks
+from dcnn_viz.core.wording import counted
 from dcnn_viz.reading.dropping import file_name
 from dcnn_viz.reading.importer import Imported
 from dcnn_viz.reading.sources import Source
@@ -34,7 +35,10 @@ def take_again(session: Session, imported: Imported) -> None:
     session.read_again(workspace, merged.unedited, Upload.of(imported))
     session.passing(Review).tab = session.view.tab
     lost = [*merged.lost, *lapsed]
-    if sentences := [*imported.lapsed, *[f"Could not keep {'; '.join(lost)}."] * bool(lost)]:
+    sentences = [*imported.lapsed, *[f"Could not keep {'; '.join(lost)}."] * bool(lost)]
+    if merged.overruled:
+        sentences.append(f"Your edits overrule {counted(merged.overruled, 'label')} of the files.")
+    if sentences:
         session.notice = Notice(" ".join(sentences), "warning", {"Undo": session.undo})
 
 
