@@ -1,7 +1,5 @@
 """One explanation in a few sentences, each of which follows from its shares."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
@@ -58,9 +56,10 @@ def _balance(run: Trained, why: Explanation) -> Sentence:
         words = f"The evidence from {against} is against {{}}." if against else "Nothing speaks for {} or against it."
         return Sentence(words, (claim(why),))
     leaders = support.index[support * CLEARLY_MORE > support.iloc[0]].tolist()
-    words = f"The case for {{}} rests {'about equally ' * (len(leaders) > 1)}on {together(leaders)}"
-    if len(leaders) < len(support):
-        words += f" more than on {together(support.index[len(leaders) :].tolist())}"
+    are_level, lesser = len(leaders) > 1, together(support.index[len(leaders) :].tolist())
+    words = f"The case for {{}} rests {'about equally ' * are_level}on {together(leaders)}"
+    if lesser:
+        words += f", and less on {lesser}" if are_level else f" more than on {lesser}"
     if against:
         words += f", while the evidence from {against} is against it"
     return Sentence(f"{words}.", (claim(why),))
@@ -77,22 +76,28 @@ def _features(run: Trained, why: Explanation, example: int) -> Sentence:
     shares = shares[sizes >= sizes[twins(shares.index.tolist())]]
     least = max(shares.abs().max() / 8, 1e-6)
     leaders = {"for": shares[shares > least].nlargest(3), "against": shares[shares < -2 * least].nsmallest(1)}
-    slot = partial(_slot, run, why, hears_itself_alone(run)[example])
-    slots = {way: list(map(slot, found.index)) for way, found in leaders.items() if len(found)}
-    clauses = [f"{way} it: {together(each)}" for way, each in slots.items()]
+    clauses = [f"{way} it: {_slots(run, why, example, found.index)}" for way, found in leaders.items() if len(found)]
     names = tuple(name for found in leaders.values() for name in found.index)
     return Sentence(f"The features that speak most {'; '.join(clauses)}.", names) if names else Sentence()
 
 
-def _slot(run: Trained, why: Explanation, is_alone: bool, feature: str) -> str:
-    """A feature can speak by being low, absent or a neighbour's, and its bare name would say otherwise."""
-    if feature not in run.feature_names:
-        return "{}"
-    column = run.feature_names.index(feature)
-    terms = why.terms[:, column]
-    hop = int(np.argmax(terms * np.sign(terms.sum())))
-    way = amount(feature, False, run.task.kind, hop) if why.scaled[hop, column] < 0 else ""
-    return f"{way} {{}} {place(run, feature, hop, is_alone)}".strip()
+def _slots(run: Trained, why: Explanation, example: int, features: pd.Index) -> str:
+    """A feature can speak by being low, absent or a neighbour's, and its bare name would say otherwise.
+
+    Beside a low one the high ones are called that, or its word would seem to hold for them too.
+    """
+    columns = {name: run.feature_names.index(name) for name in features if name in run.feature_names}
+    hops = {name: int(np.argmax(why.terms[:, at] * why.terms[:, at].sum())) for name, at in columns.items()}
+    lows = {name for name, at in columns.items() if why.scaled[hops[name], at] < 0}
+    is_alone = hears_itself_alone(run)[example]
+
+    def slot(name: str) -> str:
+        if name not in columns:
+            return "{}"
+        way = amount(name, name not in lows, run.task.kind, hops[name]) if lows else ""
+        return f"{way} {{}} {place(run, name, hops[name], is_alone)}".strip()
+
+    return together(list(map(slot, features)))
 
 
 def _source(run: Trained, why: Explanation) -> Sentence:

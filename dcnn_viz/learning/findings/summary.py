@@ -61,13 +61,14 @@ def threshold_sentence(run: Trained) -> str:
 
 def split_sentence(split: SplitSummary, dealer: str) -> str:
     """`dealer` names the seed, as in "seed 0"."""
-    if not any(split.sizes[1:]) and split.origin in ("seed", "carried"):
+    if not any(split.sizes[1:]) and split.origin in ("seed", "carried", "saved"):
         return f"All {counted(split.sizes[0], 'label')} train."
     origin = {
         "seed": f"was dealt by {dealer}",
         "column": "comes with the data",
         "given": "was given",
         "carried": "is carried over from the last run",
+        "saved": "was saved with the run",
     }[split.origin]
     if split.dealt and split.origin != "seed":
         origin += f", and {dealer} dealt {counted(split.dealt, 'label')}"

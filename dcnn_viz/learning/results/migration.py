@@ -15,7 +15,7 @@ def from_format_1(
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Such a run ranked no column, followed the edges and took the likeliest class, and it still does.
 
-    It did not record where its split came from. Its parts are kept as those of an earlier run.
+    It did not record where its split came from.
     """
     classes = sorted(meta["classes"], key=class_sort_key)  # ranges came in the order of the alphabet
     order = [meta["classes"].index(name) for name in classes]
@@ -26,7 +26,7 @@ def from_format_1(
         "added": [],
         "direction_tried": False,
         "suggested_threshold": EVEN if len(meta["classes"]) == 2 else None,
-        "split_origin": "carried",
+        "split_origin": "saved",
         "dealt": 0,
         "reproducible": False,
     }

@@ -8,6 +8,7 @@ import pandas as pd
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.core.wording import quoted
 from dcnn_viz.learning.results.run import Run
 from dcnn_viz.learning.results.trained import named
 from dcnn_viz.learning.results.transfer import carried, moved
@@ -46,6 +47,10 @@ def what_if(run: Run, edited_graph: Graph) -> WhatIf:
 
 def _comparable_task(run: Run, graph: Graph) -> Task:
     task = Task(graph, run.task.settings)
+    if task.kind == run.task.kind and task.table.label != run.task.table.label:
+        raise GraphError(
+            f"The run predicts {quoted(run.task.table.label)}, which is no longer the class. Retrain to go on."
+        )
     if task.kind != run.task.kind or task.table.classes != run.classes:
         raise GraphError("The classes have changed, so the trained weights no longer apply. Retrain to go on.")
     if _columns(task) != _columns(run.task) or task.augmented != run.task.augmented:

@@ -15,7 +15,7 @@ UNLABELLED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2  # a labelled example that a s
 FEW_LABELS = 30  # under this many, none can be spared to hold out
 SPARED = 0.25  # of a given training part, where the split has no validation part
 
-Origin: TypeAlias = Literal["seed", "column", "given", "carried"]
+Origin: TypeAlias = Literal["seed", "column", "given", "carried", "saved"]
 
 
 class Carried(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core.editing import add_node
 from dcnn_viz.learning.findings.gist import gist
-from dcnn_viz.learning.findings.topics import by_topic
+from dcnn_viz.learning.findings.topics import POOLED, by_topic
 from tests.graphs import AWKWARD_NAMES, random_graph
 from tests.learning.graphs import planted
 
@@ -43,22 +43,30 @@ def assert_true(run, why):
         clause = re.search(pattern, text)
         return [share for phrase, share in sources.items() if clause and re.search(phrase, clause[1])]
 
-    leaders = named_in(r"rests (?:about equally )?on (.*?)(?: more than|, while|\.)")
-    lesser, against = named_in(r"more than on (.*?)(?:, while|\.)"), named_in(r"evidence from (.*?) is against")
+    leaders = named_in(r"rests (?:about equally )?on (.*?)(?: more than|, and less|, while|\.)")
+    lesser, against = (
+        named_in(r"(?:more than|and less) on (.*?)(?:, while|\.)"),
+        named_in(r"evidence from (.*?) is against"),
+    )
     assert leaders or against or "Nothing speaks" in text
     assert all(share > 0 for share in leaders + lesser) and all(share < 0 for share in against)
     assert all(share < min(leaders) for share in lesser)
-    assert ("about equally" in text) == (len(leaders) > 1)
+    assert ("about equally" in text) == (len(leaders) > 1) and not (len(leaders) > 1 and "more than on" in text)
     assert not leaders or max(leaders) < 1.3 * min(leaders)
     largest = max(sources.values(), key=abs)
     assert largest in leaders + against or "Nothing speaks" in text
 
     for way, names in re.findall(r"(?:speak most|;) (for|against) it: (.*?)(?=; against|\.(?: |$))", text):
         phrases, sign = re.split(", | and ", names), 1 if way == "for" else -1
-        names = [re.sub(f"{LOW}|{PLACE}", "", phrase) for phrase in phrases]
+        names = [re.sub(f"{LOW}|^(high|more nodes with|more) |{PLACE}", "", phrase) for phrase in phrases]
         for phrase, name in zip(phrases, names, strict=True):
             for column in np.flatnonzero(why.by_feature.index == name):
                 assert_worded(run, why, phrase, column, sign)
+        if any(re.match(LOW, phrase) for phrase in phrases):
+            assert all(
+                phrase != name or " = " in name or " ≥ " in name or name in POOLED.values()
+                for phrase, name in zip(phrases, names, strict=True)
+            )
         shares = without_weaker_twins(by_topic(why.by_feature), abs) * sign
         assert names == shares.nlargest(len(names)).index.tolist() and (shares[names] > 0).all()
     assert "The features that speak most" in text

@@ -6,6 +6,7 @@ import pytest
 import dcnn_viz as dv
 from dcnn_viz.core.editing import set_label
 from dcnn_viz.learning.findings import summary
+from dcnn_viz.paths import APP_ROOT
 from tests.learning.graphs import labelled, lopsided, planted
 
 
@@ -97,3 +98,8 @@ def test_the_score_on_new_data_stands_beside_guessing():
 def test_new_data_without_a_score_says_why(good, labels, reason):
     run = dv.train(good.graph, structure=(), epochs=1)
     assert reason in summary.applied_sentence(run.apply(labelled([], labels, x0=[0, 1], x1=[0, 1], x2=[0, 1])))
+
+
+def test_a_run_of_format_1_does_not_claim_where_its_split_came_from():
+    run = dv.open_workspace(APP_ROOT / "tests/saving/format-1/workspace.dcnn").run
+    assert split_of(run).startswith("The split was saved with the run")

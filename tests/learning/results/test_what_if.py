@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ import dcnn_viz as dv
 from dcnn_viz.core import editing
 from dcnn_viz.learning.results.what_if import what_if
 from tests.graphs import random_graph
-from tests.learning.graphs import labelled, planted
+from tests.learning.graphs import labelled, planted, with_columns
 
 RING = labelled([(node, (node + 1) % 63) for node in range(63)], np.repeat(list("abc"), 21))
 
@@ -102,3 +104,10 @@ def test_other_features_or_classes_need_retraining(edit, message):
     run = dv.train(random_graph(0), epochs=1)
     with pytest.raises(dv.GraphError, match=f"{message}.*Retrain"):
         what_if(run, edit(run.graph))
+
+
+def test_another_class_column_needs_retraining_though_its_classes_are_the_same():
+    graph = planted(30)
+    graph = with_columns(graph, other=graph.nodes.frame["class"].to_numpy()[::-1])
+    with pytest.raises(dv.GraphError, match='predicts "class"'):
+        what_if(dv.train(graph, epochs=1), replace(graph, nodes=replace(graph.nodes, label="other")))
