@@ -17,13 +17,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.errors import GraphError, require
 from dcnn_viz.core.features.columns import Matrix, dense, side_by_side
 from dcnn_viz.core.features.structure import KNOWN_LABELS, SPECTRAL, STRUCTURAL, links, structural_values
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.operators import OPERATORS
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.table import Edges, Table
+from dcnn_viz.core.wording import listed
 
 NODE_COLUMNS, EDGE_COLUMNS = "node columns", "edge columns"
 ROLES = ("degree", "triangles")  # the groups that say what kind of place a node has, on any graph
@@ -63,10 +64,7 @@ class Task:
     settings: Settings
 
     def __post_init__(self) -> None:
-        if not isinstance(self.graph, Graph):
-            raise GraphError(
-                f"This takes a Graph, not a {type(self.graph).__name__}. Make one with read_graph or from_networkx."
-            )
+        require(self.graph, Graph, "Make one with read_graph, from_networkx or from_arrays.")
         if self.kind == "graph" and self.graph.members is None:
             raise GraphError("Only a collection has whole graphs to classify. Read one with read_collection.")
 
@@ -238,4 +236,4 @@ def position_of(wanted: object, ids: pd.Index, what: str) -> int:
     try:
         return ids.get_loc(str(wanted))
     except KeyError:
-        raise GraphError(f'There is no {what} "{wanted}". Check the spelling of its id.') from None
+        raise GraphError(f'There is no {what} "{wanted}". Check the spelling: there are {listed(ids)}.') from None

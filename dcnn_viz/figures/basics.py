@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dcnn_viz.figures.colours import AGAINST, FOR, NEUTRAL, Scale
-from dcnn_viz.figures.names import literal, shortened
+from dcnn_viz.figures.names import literal, short_names
 
 Figure: TypeAlias = dict[str, Any]
 
@@ -73,7 +73,7 @@ def heatmap(
         trace["meta"]["levels"] = scale.levels(values).tolist()
         number_format = number_format or (".4~g" if len(names) <= 7 else ".2~g")
         trace |= {"texttemplate": f"%{{z:{number_format}}}", "textfont": {"size": 12}} if len(row_names) <= 12 else {}
-    widest = max(map(len, shortened(column_names, longest)), default=0)
+    widest = max(map(len, short_names(column_names, longest)), default=0)
     slanted = widest * len(names) > 44
     below = 36 + (round(4.6 * widest) - 6 if slanted else 0)
     ticks: dict[str, Any] = {"tickangle": -60 if slanted else 0, "tickfont": {"size": 10 if slanted else 12}}
@@ -105,4 +105,4 @@ def bars(names: Sequence[object], values: np.ndarray, colours: Sequence[str] | N
 
 def _width_of(names: Sequence[object]) -> int:
     """Pixels for tick labels. Fixed margins spare Plotly the second pass that measuring them takes."""
-    return 12 + round(6.4 * max(map(len, shortened(names, TICK_LENGTH)), default=0))
+    return 12 + round(6.4 * max(map(len, short_names(names, TICK_LENGTH)), default=0))

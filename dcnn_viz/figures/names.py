@@ -11,10 +11,10 @@ BREAK = r"\s_/-"  # what stands between words
 
 def literal(texts: Iterable[object], longest: int = 80) -> list[str]:
     """Plotly reads text as HTML, so names are escaped, and cut to fit."""
-    return [html.escape(name, quote=False) for name in shortened(texts, longest)]
+    return [html.escape(name, quote=False) for name in short_names(texts, longest)]
 
 
-def shortened(texts: Iterable[object], longest: int) -> list[str]:
+def short_names(texts: Iterable[object], longest: int) -> list[str]:
     """Long names that start alike lose the words that they share, and keep those that tell them apart."""
     names = list(map(str, texts))
     alike = defaultdict(set)

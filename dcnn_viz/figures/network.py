@@ -13,7 +13,7 @@ from scipy import special
 
 from dcnn_viz.core.wording import counted
 from dcnn_viz.drawing.rings import rings
-from dcnn_viz.figures.names import shortened
+from dcnn_viz.figures.names import short_names
 from dcnn_viz.learning.findings.sentence import called
 from dcnn_viz.learning.findings.topics import topics
 from dcnn_viz.learning.model.numpy_network import Weights
@@ -44,7 +44,7 @@ def network_picture(
         "links": links.tolist(),
         "hops": [_hop(run, why, int(hop), rows) for hop in hops],
         "features": names,
-        "short_names": shortened(names, NAME_LENGTH),
+        "short_names": short_names(names, NAME_LENGTH),
         "raw": why.raw[wires].tolist(),
         "scaled": why.scaled[wires].tolist(),
         "rest": f"{counted(others, 'other cell')} and the bias" if others else "the bias",

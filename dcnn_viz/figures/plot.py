@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dcnn_viz.core.diffusion import Diffusion
-from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.errors import GraphError, require
 from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task, position_of
@@ -41,12 +41,14 @@ def graph(shown: Graph | Run, around: str | None = None) -> go.Figure:
 
 def kernel(diffusion: Diffusion, node: str) -> go.Figure:
     """K for one node: hops × nodes."""
+    require(diffusion, Diffusion)
     K, task = diffusion.kernel(node), diffusion.task
     return _by_node(K, thin_scale(K), task, [position_of(node, task.row_ids, "node")])
 
 
 def feature(diffusion: Diffusion, name: str) -> go.Figure:
     """P·X for one feature: hops × nodes."""
+    require(diffusion, Diffusion)
     PX = diffusion.feature(name)
     return _by_node(PX, feature_scale(PX), diffusion.task, [])
 
@@ -58,19 +60,23 @@ def _by_node(values: np.ndarray, scale: Scale, task: Task, first: list[int]) -> 
 
 
 def curves(run: Run) -> go.Figure:
+    require(run, Run)
     return standalone(training.curves(run.history))
 
 
 def weights(run: Run) -> go.Figure:
+    require(run, Run)
     return standalone(training.weights(run.Wc, run.feature_names))
 
 
 def confusion(run: Run) -> go.Figure:
+    require(run, Run)
     return standalone(training.confusion(run.confusion, run.classes))
 
 
 def explanation(why: Explanation, by: str = "feature") -> go.Figure:
     """`by` is "hop", "feature" or "node"."""
+    require(why, Explanation, "Get one from run.explain.")
     if by not in explained.BREAKDOWNS:
         raise GraphError(f'by must be "hop", "feature" or "node", not {quoted(by)}.')
     return standalone(explained.share_bars(explained.BREAKDOWNS[by](why)))
@@ -78,12 +84,14 @@ def explanation(why: Explanation, by: str = "feature") -> go.Figure:
 
 def importance(run: Run, by: str = "feature", for_class: str | None = None) -> go.Figure:
     """What drives a run, by "feature" or by "hop": for one class, or else the mean of all."""
+    require(run, Run)
     figure = standalone(importance_bars(run.importance, by, for_class, class_colours(run.classes)))
     return figure.update_layout(showlegend=for_class is None)
 
 
 def comparison(table: pd.DataFrame) -> go.Figure:
     """The result of `compare`."""
+    require(table, pd.DataFrame, "Get one from compare.")
     return standalone(compared.methods(table))
 
 

@@ -14,6 +14,7 @@ from dcnn_viz.reading.choices import Choices, OptionalColumn
 from dcnn_viz.reading.files.file import File
 from dcnn_viz.reading.formats.arrays import arrays_listing
 from dcnn_viz.reading.formats.networkx_graph import networkx_listing
+from dcnn_viz.reading.formats.pandas_arrays import plain_edges, plain_rows
 from dcnn_viz.reading.formats.refused import check_layout
 from dcnn_viz.reading.importer import Parsed, import_files, interpret
 from dcnn_viz.reading.sources import Kind, Source
@@ -63,14 +64,16 @@ def from_arrays(
     `edges` is 2 × M, M × 2 or a SciPy matrix. A `y` of -1 is no label, unless the rest are 1. `split` has
     "train", "validation" or "test" for each node, or maps those words to masks or node numbers.
     """
+    if choices.keys() & {"weight", "weights"}:
+        raise GraphError("from_arrays takes weights as the entries of a SciPy matrix. Pass one as the edges.")
     names = X.columns.to_numpy(str) if isinstance(X, pd.DataFrame) else None
     try:
-        listing = replace(arrays_listing("from_arrays", edges, X, y, split, feature_names=names), title="graph")
+        listing = arrays_listing("from_arrays", plain_edges(edges), *plain_rows(X, y, split), feature_names=names)
     except GraphError:
         raise
     except (TypeError, ValueError) as error:
         raise GraphError(f"from_arrays needs arrays with rows of equal length ({error}).") from error
-    return interpret(Parsed.of(listing, Choices.of(choices | {"directed": directed}))).graph
+    return interpret(Parsed.of(replace(listing, title="graph"), Choices.of(choices | {"directed": directed}))).graph
 
 
 def _sources(files: dict[Kind, Files], choices: Choices) -> list[Source]:
@@ -89,7 +92,8 @@ def _contents(file: PathOrFile, role: Kind) -> list[tuple[str, bytes]]:
     if not isinstance(file, str | PathLike):
         if not hasattr(file, "read"):
             raise GraphError(
-                f"{role}= takes a path or an open file, not a {type(file).__name__}. Save it as CSV first."
+                f"{role}= takes a path or an open file, not a {type(file).__name__}. "
+                "Save it as CSV first, or use from_networkx or from_arrays."
             )
         name, data = getattr(file, "name", None), file.read(MAX_BYTES + 1)
         return [(Path(name).name if isinstance(name, str) else role, data.encode() if isinstance(data, str) else data)]

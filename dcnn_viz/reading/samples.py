@@ -79,12 +79,15 @@ TEMPLATES = {
 }
 
 
-@cache
 def sample(name: str) -> Graph:
     """One of SAMPLES."""
-    folders = {known: SAMPLE_FOLDER / known for known in SAMPLES}
-    if name not in folders:
+    if name not in list(SAMPLES):
         raise GraphError(f'There is no sample "{name}". Choose one of {", ".join(SAMPLES)}.')
-    paths = sorted(path for path in folders[name].iterdir() if path.suffix in (".csv", ".npz", ".parquet"))
+    return _read(name)
+
+
+@cache
+def _read(name: str) -> Graph:
+    paths = sorted(path for path in (SAMPLE_FOLDER / name).iterdir() if path.suffix in (".csv", ".npz", ".parquet"))
     graph = import_files([Source(path.name, path.read_bytes()) for path in paths]).graph
     return replace(graph, title=SAMPLES[name].title)

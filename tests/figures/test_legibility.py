@@ -8,7 +8,7 @@ import dcnn_viz as dv
 from dcnn_viz.figures.basics import as_share
 from dcnn_viz.figures.colours import scale_for
 from dcnn_viz.figures.diffusion import feature_scale
-from dcnn_viz.figures.names import literal, shortened
+from dcnn_viz.figures.names import literal, short_names
 from dcnn_viz.figures.paints import as_frame
 
 
@@ -29,7 +29,7 @@ def test_a_long_name_is_cut_between_words(name, shown):
 def test_long_names_that_start_alike_keep_what_tells_them_apart():
     works = [f"Number of peer-reviewed {what} in the last five years" for what in ("papers", "talks")]
     people = [f"Dr. Maria-Magdalena van der Westhuizen {number}" for number in (7, 17)]
-    assert shortened([*works, "age", *people], 26) == [
+    assert short_names([*works, "age", *people], 26) == [
         "Number…papers in the…years",
         "Number…talks in the…years",
         "age",

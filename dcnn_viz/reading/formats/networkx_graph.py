@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from dcnn_viz.core.errors import GraphError
+from dcnn_viz.core.errors import GraphError, require
 from dcnn_viz.reading.formats.records import Records
 from dcnn_viz.reading.tables.listing import Listing
 
@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 
 def networkx_listing(G: "nx.Graph", name: str) -> Listing:
+    import networkx as nx
+
+    require(G, nx.Graph, "Make one with NetworkX, or use read_graph.")
     if len(set(map(str, G))) < len(G):
         raise GraphError(f'{name} has nodes that are equal as text, such as 1 and "1". Relabel one of each pair.')
     nodes, edges = Records(name, "node"), Records(name, "edge")

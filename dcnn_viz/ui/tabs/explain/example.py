@@ -10,7 +10,7 @@ from dcnn_viz.core.tasks import Task
 from dcnn_viz.drawing.picture import Picture
 from dcnn_viz.figures import explanation as figures
 from dcnn_viz.figures.colours import AGAINST, FOR, thin_scale
-from dcnn_viz.figures.names import shortened
+from dcnn_viz.figures.names import short_names
 from dcnn_viz.figures.paints import Shades
 from dcnn_viz.learning.findings.gist import claim, gist
 from dcnn_viz.learning.results.explanation import Explanation
@@ -94,7 +94,7 @@ def _bars(title: str, remark: str, shares: pd.Series) -> Html:
         style = f"margin-left: {start:.1%}; width: {length:.1%}; background: {AGAINST if share < 0 else FOR}"
         return fill(BAR, name, short, style, f"{share:z.2f}".replace("-", "−"))
 
-    rows = join(list(map(row, shares.index, shortened(shares.index, 22), shares)))
+    rows = join(list(map(row, shares.index, short_names(shares.index, 22), shares)))
     return fill("<div><b>{}</b><small>{}</small><table>{}</table></div>", title, remark, rows)
 
 
