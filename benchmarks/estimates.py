@@ -34,6 +34,7 @@ SHAPES: dict[str, tuple[str | dict[str, Any], dict[str, Any]]] = {
     "100-classes": ({"nodes": 30_000, "classes": 100}, {}),
     "300-features": ({"nodes": 30_000, "edges": 120_000, "features": 300}, {}),
     "2,000-words": ({"nodes": 20_000, "features": 0, "words": 2000}, {}),
+    "words-that-fill-in": ({"nodes": 5_000, "edges": 500_000, "features": 0, "words": 2000}, {}),
     "edge-task": ({"nodes": 25_000, "features": 0, "task": "edge"}, {}),
     "narrow-edge-task": ({"nodes": 50_000, "task": "edge"}, {"structure": ()}),
     "graph-task": ({"nodes": 200_000, "edges": 400_000, "task": "graph"}, {}),

@@ -47,7 +47,7 @@ def tables_bytes(graph: Graph, run: Run | None) -> int:
     """For CSV tables or GraphML: one block of cells, the compressed file, and a look at the pairs of weighted edges."""
     block = max(min(len(table), BLOCK_ROWS) * (len(table.columns) + 2) for table in graph.tables)
     file = 5 * sum(table.own_bytes for table in graph.tables) // 4 + 16 * result_cells(run)
-    return 40 * min(block, BLOCK_CELLS) + file + 40 * len(graph.edges) * bool(graph.edges.weight)
+    return 50 * min(block, BLOCK_CELLS) + file + 40 * len(graph.edges) * bool(graph.edges.weight)
 
 
 def web_page_bytes(picture: Picture) -> int:

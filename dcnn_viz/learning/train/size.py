@@ -11,6 +11,7 @@ FOR_AN_ENTRY = 28  # bytes for each entry of A: its own, that of P, and that of 
 WHILE_BUILDING = 40  # more for each, while P or the triangles are worked out
 FOR_AXES_BY_EDGE, FOR_AXES_BY_NODE = 105, 950
 FOR_AN_EXAMPLE, FOR_A_SCORE = 200, 16  # of the split, the readout and the frames; and for each class as well
+FOR_A_FILLED_CELL = 20
 MARGIN = 1.2  # for what the allocator cannot use again
 
 
@@ -20,7 +21,7 @@ def training_bytes(task: Task, hops: int) -> int:
     axes = FOR_AXES_BY_EDGE * len(task.graph.edges) + FOR_AXES_BY_NODE * len(task.graph.nodes)
     building = max(WHILE_BUILDING * entries(task), axes * (SPECTRAL in widest.structure))
     steps = building, diffusing_bytes(widest, hops), _fitting_bytes(widest, hops)
-    return int(MARGIN * (held_bytes(widest) + max(steps)))
+    return int(MARGIN * (held_bytes(widest) + FOR_A_FILLED_CELL * _filled_cells(task) + max(steps)))
 
 
 def entries(task: Task) -> int:
@@ -36,9 +37,16 @@ def diffusing_bytes(task: Task, hops: int) -> int:
 
 def _dense_inputs(task: Task, hops: int) -> int:
     """Of one example. A node's sparse columns, such as words, fill in only from the first hop on."""
-    columns = task.graph.nodes.encoded
-    is_sparse = task.kind == "node" and sparse.issparse(columns.values)
-    return (hops + 1) * len(task.feature_names) - is_sparse * len(columns.names)
+    names, X = task.graph.nodes.encoded
+    return (hops + 1) * len(task.feature_names) - len(names) * (task.kind == "node" and sparse.issparse(X))
+
+
+def _filled_cells(task: Task) -> int:
+    """Of the sparse columns after one hop. They are still stored as sparse, however many they are."""
+    names, X = task.graph.nodes.encoded
+    return (
+        min(X.size * entries(task) // (task.row_count or 1), task.row_count * len(names)) if sparse.issparse(X) else 0
+    )
 
 
 def held_bytes(task: Task) -> int:
