@@ -81,11 +81,9 @@ def exported_tables(graph: Graph, run: Run | None) -> dict[str, Exported]:
 
 
 def graph_files(graph: Graph) -> list[Source]:
-    """The edges' file is named for the graph alone, since a graph that is read takes its title from there."""
-    return [
-        _as_file(graph.title + f" {kind}" * (kind != "edges"), table).choosing(role=kind)
-        for kind, table in exported_tables(graph, None).items()
-    ]
+    """Named like sheets of the graph, which says where they came from and keeps its title when they are read."""
+    tables = exported_tables(graph, None).items()
+    return [_as_file(kind, table)._replace(name=f"{graph.title} [{kind} from the page]") for kind, table in tables]
 
 
 def graph_zip(graph: Graph, run: Run | None, settings: Settings) -> bytes:

@@ -23,7 +23,7 @@ def files_in_use(session: Session) -> None:
             for place in range(len(upload.sources)):
                 _file_row(session, upload, place)
     if notes := upload.notes if upload else () if origin.sample else session.graph.notes:
-        _notes(notes)
+        _notes(notes, session.now.is_edited)
     if upload:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             button(
@@ -33,11 +33,12 @@ def files_in_use(session: Session) -> None:
                 say("{}", counted(upload.question_count, "question"), style="small")
 
 
-def _notes(notes: Sequence[str]) -> None:
+def _notes(notes: Sequence[str], is_edited: bool) -> None:
+    """After an edit their counts may no longer hold, so all are folded away."""
     items = [fill("<li>{}</li>", note) for note in notes]
     shown = NOTES_SHOWN + (len(notes) == NOTES_SHOWN + 1)  # the line that folds one away would save nothing
-    count = counted(len(items[shown:]), "more note")
-    more = fill("<details><summary>{}</summary><ul>{}</ul></details>", count, join(items[shown:]))
+    shown, summary = (0, "When it was read") if is_edited else (shown, counted(len(items[shown:]), "more note"))
+    more = fill("<details><summary>{}</summary><ul>{}</ul></details>", summary, join(items[shown:]))
     say("<ul>{}</ul>{}", join(items[:shown]), more if items[shown:] else "", style="notes")
 
 

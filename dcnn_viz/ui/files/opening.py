@@ -125,9 +125,9 @@ def _drop_on_drawing(graph: Graph, dropped: Source, report: OnShare) -> Change:
     """A graph that was drawn or saved has no files, so it is written out for a node table to join."""
     alone = parse([dropped], None, report)
     if not surely_has_edges(alone):
-        written = graph_files(graph)
+        _, edges, *_ = written = graph_files(graph)
         joined = after_drop(parse(written), [dropped])
-        if any(source.role == "edges" for source in joined.sources):
+        if edges in joined.sources:
             return _joined(parse([*written, dropped], joined), [dropped], take_again)
     return interpreted(alone, take_new)
 

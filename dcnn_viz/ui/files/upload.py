@@ -21,7 +21,7 @@ class Upload:
     def of(cls, imported: Imported) -> Self:
         sources = tuple(imported.parsed.sources)
         kinds = [{each.kind for each in imported.previews if each.origin == place} for place in range(len(sources))]
-        holds = tuple(" and ".join(sorted(each)) or "not used" for each in kinds)
+        holds = tuple((" and " if len(each) < 3 else ", ").join(sorted(each)) or "not used" for each in kinds)
         return cls(sources, holds, tuple(imported.notes), len(imported.questions), imported)
 
     @property

@@ -1,6 +1,7 @@
 import io
 import threading
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -290,3 +291,10 @@ def test_the_same_node_table_again_gives_the_same_graph_and_run(handed_on):
     open_files(session, [customers("jan.csv")])
     assert session.graph.title == title
     np.testing.assert_allclose(*(dv.train(each, epochs=2).probabilities for each in (graph, session.graph)), atol=1e-6)
+
+
+def test_a_graph_without_files_is_listed_under_its_own_name_beside_a_node_table():
+    session = opened(Source("work.dcnn", Workspace(replace(opened(EDGES).graph, title="My graph")).to_bytes()))
+    open_files(session, [NODES])
+    assert session.graph.title == "My graph"
+    assert list(in_use(session)) == ["My graph [nodes from the page]", "My graph [edges from the page]", "nodes.csv"]
