@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any, Literal, Self, TypeAlias
 
+import numpy as np
+
 from dcnn_viz.core.errors import GraphError
 from dcnn_viz.core.wording import quoted
 
@@ -72,11 +74,13 @@ def _checked(keyword: str, value: Any) -> Any:
     is_list = isinstance(value, Iterable) and not isinstance(value, str)
     if kind == tuple[str, ...] | None:
         return () if value is False else tuple(map(str, value if is_list else [value]))
+    if keyword in ("source", "target") and value is False:  # an edge needs both, so they are still guessed
+        return None
     if kind == bool | None:
         expected, is_valid = "True or False", not is_list and value in (True, False)
         value = bool(value) if is_valid else value
     elif keyword == "ranges":
-        value = tuple(value) if is_list else value
+        value = tuple(value) if is_list else int(value) if isinstance(value, np.integer) else value
         expected = "a number of ranges from 2 up, or a list of the values to cut at"
         is_count = isinstance(value, int) and (value is False or value > 1)
         is_valid = is_count or (is_list and all(isinstance(cut, Real) for cut in value))

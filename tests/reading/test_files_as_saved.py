@@ -302,3 +302,16 @@ def test_networkx_states_the_direction_beside_cytoscapes_elements():
 
 def test_ids_in_parquet_are_trimmed():
     assert read(written(pd.DataFrame({"from": ["a ", "b"], "to": ["b", " a"]}).to_parquet)).node_ids == ["a", "b"]
+
+
+def test_false_leaves_the_ends_to_the_import_and_ranges_may_be_a_numpy_number():
+    graph = with_nodes({"source": False, "target": False, "label": "age", "ranges": np.int64(3)}, age=AGES).graph
+    assert (size(graph), len(graph.nodes.classes)) == ((12, 12), 3)
+
+
+def test_columns_that_are_taken_as_positions_are_named():
+    G = nx.Graph(NAMED)
+    nx.set_node_attributes(G, {tree: {"x": age, "y": age**2} for tree, age in zip(TREES, AGES, strict=True)})
+    assert 'Took "x", "y" as where to draw' in " ".join(dv.from_networkx(G).notes)
+    chosen = dv.from_networkx(G, features=("x", "y"))
+    assert (chosen.nodes.features, chosen.notes) == (("x", "y"), ())

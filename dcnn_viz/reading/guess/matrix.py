@@ -72,15 +72,17 @@ def find_matrix(sheet: Sheet, insist: bool = False) -> Matrix | None:
 
 
 def ask_if_matrix(sheet: Sheet) -> None:
-    """A zero in every column of numbers is usual in a matrix, and rare in a list of edges."""
+    """Nothing but 0 and 1, or a zero in every column of counts, is usual in a matrix and rare in a list of edges."""
     ends = named_ends(sheet.names)
     if len(sheet) < 3 or len(sheet.columns) < 3 or (ends and ends.sure) or sheet.surplus:
         return
     has_names = not holds_numbers(first := sheet.columns[sheet.names[0]])
     cells = sheet.without(sheet.names[0]) if has_names else sheet
-    if len(cells.columns) < 3 or not _is_numeric(cells) or not ((A := _corner(cells)) == 0).any(axis=1).all():
+    if not _is_numeric(cells) or (has_names and not is_unique(first)):
         return
-    if is_unique(first) if has_names else np.isin(A, (0, 1)).all():
+    A = _corner(cells)
+    are_counts = (A == 0).any(axis=1).all() and (len(A) > 2 or len(np.unique(A)) <= A.size / 6)
+    if np.isin(A, (0, 1)).all() or (has_names and are_counts):
         answers = yes_or_no("matrix", "A matrix of rows against columns", "One edge on each row")
         raise OpenQuestion(f"{sheet.name} may be a matrix, with 0 for no edge.", sheet.origin, *answers)
 

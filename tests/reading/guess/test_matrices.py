@@ -137,7 +137,14 @@ def test_the_adjacency_list_of_a_clique_is_no_half():
     assert read("0 1 2 3\n1 2 3\n2 3\n3\n").edge_count == 6
 
 
-@pytest.mark.parametrize("text", ["person,x,y,z\nann,1,1,0\nbo,0,2,0\ncy,0,0,1\n", "1 1 0\n0 1 0\n0 0 1\n0 0 0\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",event0,event1\nann,1,1\nbo,1,0\ncy,1,0\n",
+        "person,x,y,z\nann,1,1,0\nbo,0,2,0\ncy,0,0,1\n",
+        "1 1 0\n0 1 0\n0 0 1\n0 0 0\n",
+    ],
+)
 def test_counts_with_many_zeros_are_not_taken_for_ends(text):
     assert answered(asked(text), 0, text).edge_count == 4
 

@@ -5,9 +5,11 @@ import re
 import numpy as np
 
 from dcnn_viz.core.features.columns import dense
+from dcnn_viz.core.wording import listed
 from dcnn_viz.reading.guess.columns.class_candidates import has_few_values
-from dcnn_viz.reading.plan import TablePlan
+from dcnn_viz.reading.plan import Findings, TablePlan
 from dcnn_viz.reading.tables.columns import first_cells, holds_numbers
+from dcnn_viz.reading.tables.listing import X, Y
 from dcnn_viz.reading.tables.numbers import read_numbers
 from dcnn_viz.reading.tables.packed import as_vectors, common_length, number_lists
 from dcnn_viz.reading.tables.vocabulary import is_style, plain
@@ -17,7 +19,7 @@ _COLOR = re.compile(r"(?i)#[0-9a-f]{6,8}|rgba?\(.*\)")
 _BESIDE_POSITIONS = {"z", "size", "radius", "vx", "vy", "fx", "fy", "fixed", "visible", "style", "labelvisible"}
 
 
-def assign_positions(table: TablePlan) -> None:
+def assign_positions(table: TablePlan, findings: Findings) -> None:
     """An x and a y place the nodes. In a plain table with no other sign of a drawing they stay features too."""
     sheet = table.free.without(table.choices.label, table.choices.name)
     named = [(match[1], name) for name in sheet.names if (match := _AXIS.fullmatch(plain(name)))]
@@ -37,6 +39,9 @@ def assign_positions(table: TablePlan) -> None:
         pairs = number_lists(sheet.columns[name]) if plain(name) in ("pos", "position") else None
         if pairs is not None and common_length(pairs) == 2:
             table.positions, table.roles[name] = dense(as_vectors(name, pairs, sheet.name).values), "position"
+    exempt = X, Y, *(table.choices.features or ())  # a format's own positions, and those chosen as features too
+    if placing := [name for name in sheet.names if table.roles.get(name) == "position" and name not in exempt]:
+        findings.notes.append(f"Took {listed(placing)} as where to draw the nodes, and as no features.")
 
 
 def _styles(names: tuple[str, ...]) -> set[str]:

@@ -39,7 +39,7 @@ def assign_node_roles(tables: Sequence[TablePlan], edges: Sheet, in_collection: 
     _settle_namesakes(tables, findings)
     _assign_split(tables, findings)
     for table in tables:
-        assign_positions(table)
+        assign_positions(table, findings)
     if chosen := _chosen(tables, "name"):
         chosen.table.assign(chosen.name, "name", chosen.table.sheet.text(chosen.name))
     # In a collection the graphs have the classes, and a node's type is a feature.
