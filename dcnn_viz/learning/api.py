@@ -13,6 +13,7 @@ from dcnn_viz.learning.compare.comparison import comparing
 from dcnn_viz.learning.compare.sweep import sweeping
 from dcnn_viz.learning.progress import watched
 from dcnn_viz.learning.results.run import Run
+from dcnn_viz.learning.results.scores import check_threshold
 from dcnn_viz.learning.train.pipeline import training
 from dcnn_viz.learning.train.split import Split
 
@@ -25,7 +26,7 @@ def train(graph: Graph, hops: int | str = 2, *, split: Split = None, **settings:
     """
     asked = _settings_for(graph, settings)
     count: Any = hops
-    if hops == "auto":
+    if isinstance(hops, str) and hops == "auto":
         count = watched(sweeping(graph, asked, split, [asked.normalization]), "Choosing the hops").best_hops
     return watched(training(graph, replace(asked, hops=count), split, pictures=False), "Training")
 
@@ -43,6 +44,5 @@ def _settings_for(graph: Graph, keywords: dict[str, Any]) -> Settings:
     task = Task(graph, Settings.of(**keywords))
     for group in set(task.settings.structure or ()) - set(task.offered_groups):
         raise GraphError(f"{group} serve the node task only. Leave them out to classify {task.kind}s.")
-    if task.settings.threshold is not None and len(task.table.classes) > 2:
-        raise GraphError(f"A threshold parts two classes, and there are {len(task.table.classes)}. Leave it out.")
+    check_threshold(task.settings.threshold, len(task.table.classes))
     return task.settings

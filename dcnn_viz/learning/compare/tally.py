@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dcnn_viz.core.tasks import Task
 from dcnn_viz.learning.compare.methods import CONTROL
 from dcnn_viz.learning.compare.problem import Problem
 from dcnn_viz.learning.compare.standings import GUESSING, Standings, by_guessing, jackknifed
@@ -23,6 +24,11 @@ COLUMNS = {
 }
 
 
+def subject_of(task: Task) -> str:
+    """Equal for tasks that classify the same examples of the same graph."""
+    return f"{task.kind} {task.graph.fingerprint}"
+
+
 class Answer(NamedTuple):
     probabilities: np.ndarray
     threshold: float | None
@@ -37,6 +43,7 @@ class Comparison:
     predictions: pd.DataFrame  # the winner's, on the first seed
     pending: tuple[str, ...]  # the rows that are still to come
     is_final: bool
+    subject: str  # see subject_of
 
     @property
     def table(self) -> pd.DataFrame:
@@ -44,7 +51,11 @@ class Comparison:
         scores = pd.concat(self.scores, names=["method"]).reindex(columns=["accuracy", "macro_f1", "auc"])
         table = scores.groupby("method", sort=False).agg(**COLUMNS).fillna({"std": 0})
         opening = "" if self.is_final else "So far: "
-        table.attrs = {"verdict": opening + " ".join(self.verdict), "remarks": " ".join(self.remarks)}
+        table.attrs = {
+            "verdict": opening + " ".join(self.verdict),
+            "remarks": " ".join(self.remarks),
+            "subject": self.subject,
+        }
         return table
 
 
@@ -82,4 +93,5 @@ class Tally:
             predictions=prediction_table(task, probabilities, self.first.parts, threshold),
             pending=tuple(row for row in rows if row not in scores),
             is_final=is_final,
+            subject=subject_of(task),
         )

@@ -54,4 +54,4 @@ def _as_classes(cells: pd.Series, known: Table) -> pd.Series:
 
 def _spelt_as(cells: pd.Series, words: Collection[str]) -> pd.Series:
     texts, by_lower = as_text(cells), {word.lower(): word for word in words}
-    return texts.where(texts.isin(words), texts.str.lower().map(by_lower).fillna(texts)).astype("str")
+    return texts.where(texts.isin(words), texts.str.lower().map(by_lower).astype("str").fillna(texts))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from dcnn_viz.core.errors import GraphError
+
 EVEN = 0.5  # the threshold that favours neither of two classes
 Z_95 = 1.96
 LEAST_GAIN = 0.02  # in macro-F1, for the threshold to leave EVEN
@@ -15,6 +17,11 @@ def decide(probabilities: np.ndarray, threshold: float | None) -> np.ndarray:
     if threshold is None or probabilities.shape[1] != 2:
         return probabilities.argmax(axis=1)
     return (probabilities[:, 1].astype(np.float64) > threshold).astype(np.intp)
+
+
+def check_threshold(threshold: float | None, class_count: int) -> None:
+    if threshold is not None and class_count > 2:
+        raise GraphError(f"A threshold parts two classes, and there are {class_count}. Leave it out.")
 
 
 def confidence_in(predicted: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

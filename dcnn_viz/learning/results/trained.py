@@ -138,6 +138,7 @@ class Trained:
 
     def with_threshold(self, threshold: float | None) -> Self:
         """The same network and probabilities, labelled at another threshold. None goes back to validation's."""
+        scoring.check_threshold(threshold, len(self.classes))
         return replace(self, settings=replace(self.settings, threshold=threshold))
 
     @cached_property

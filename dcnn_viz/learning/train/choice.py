@@ -57,11 +57,11 @@ def choice_of(task: Task, chosen: Task, parts: np.ndarray) -> Choice:
 
 def optional_groups(task: Task) -> tuple[str, ...]:
     """The groups that validation may add, given a validation part."""
-    settings, is_bare = task.settings, SPECTRAL in task.structure
-    if settings.structure is not None and (settings.structure or not is_bare):
+    settings = task.settings
+    if settings.structure is not None:
         return ()
     if not settings.is_tuned:
-        return (SPECTRAL,) * is_bare
+        return (SPECTRAL,) * (SPECTRAL in task.structure)
     groups = [group for group in ROLES if group not in task.structure]
     if task.graph.members is None:  # the members of a collection share no communities
         groups.append(SPECTRAL)

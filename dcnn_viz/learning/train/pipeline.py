@@ -10,6 +10,7 @@ from dcnn_viz.core.graph import Graph
 from dcnn_viz.core.limits import MAX_CLASSES
 from dcnn_viz.core.settings import Settings
 from dcnn_viz.core.tasks import Task
+from dcnn_viz.core.wording import listed
 from dcnn_viz.learning.model.preparing import prepare
 from dcnn_viz.learning.progress import Progress
 from dcnn_viz.learning.results.epochs import Epoch, Plan
@@ -104,7 +105,9 @@ def _split_notes(task: Task, parts: np.ndarray) -> list[str]:
             f"With under {FEW_LABELS} labels none can be held out: all {label_count} train for {epochs} epochs, "
             "and no test accuracy exists."
         ]
-    notes = []
+    untrained = np.bincount(task.table.class_codes[parts == TRAIN], minlength=len(task.table.classes)) == 0
+    names = listed(np.array(task.table.classes)[untrained])
+    notes = [f"The split gives {names} no training example to learn from."] if names else []
     if not (parts == VALIDATION).any():
         notes.append(f"The split has no validation part, so training runs for all {epochs} epochs.")
     if not (parts == TEST).any():

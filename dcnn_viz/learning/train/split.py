@@ -117,13 +117,16 @@ def _by_id(task: Task, split: Split) -> np.ndarray:
     if not isinstance(split, Mapping | pd.Series):
         raise GraphError(f"split maps ids to train, validation or test, so it cannot be a {type(split).__name__}.")
     given = pd.Series(split).dropna().astype("str")
-    wanted, rows = pd.Index(PARTS).get_indexer(given), task.example_ids.get_indexer(given.index.astype("str"))
+    wanted = pd.Index(PARTS).get_indexer(given.str.lower().replace(["val", "valid"], "validation"))
+    rows = task.example_ids.get_indexer(given.index.astype("str"))
     if (wanted < 0).any():
         raise GraphError(f"A split maps ids to train, validation or test, not {quoted(given[wanted < 0].iloc[0])}.")
     if len(unknown := given.index[rows < 0]):
         what = counted(len(unknown), task.kind)
         raise GraphError(f"The split names {what} that the graph does not have: {listed(unknown)}. Check the ids.")
     pins[rows] = wanted
+    if len(torn := given.index[pins[rows] != wanted].unique()):
+        raise GraphError(f"The split puts {listed(torn)} in two parts. Give each id one.")
     return pins
 
 

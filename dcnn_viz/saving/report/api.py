@@ -16,7 +16,7 @@ from dcnn_viz.core.wording import counted, quoted, shortened
 from dcnn_viz.figures.colours import class_colours
 from dcnn_viz.figures.comparison import judged_by, lines
 from dcnn_viz.learning.compare.methods import METHODS
-from dcnn_viz.learning.compare.tally import COLUMNS
+from dcnn_viz.learning.compare.tally import COLUMNS, subject_of
 from dcnn_viz.learning.findings import summary
 from dcnn_viz.learning.results import importance
 from dcnn_viz.learning.results.run import Run
@@ -31,6 +31,10 @@ def report(run: Run, path: str | PathLike[str], comparison: pd.DataFrame | None 
         raise GraphError(f"A report is made of the run that train returns, not of a {type(run).__name__}.")
     if comparison is not None and not _is_comparison(comparison):
         raise GraphError("comparison must be the table that compare returns, or None.")
+    if comparison is not None and comparison.attrs.get("subject") not in (None, subject_of(run.task)):
+        raise GraphError("The comparison is of another graph or task than the run. Compare on run.graph.")
+    if not isinstance(path, str | PathLike):
+        raise GraphError(f"A report is written to a path, not to a {type(path).__name__}.")
     page = report_page(run, comparison, _sample_name(run.graph))
     try:
         Path(path).write_bytes(page)

@@ -41,7 +41,7 @@ def test_tensorflow_trains_the_network_that_numpy_serves(run):
 
 def test_validation_measured_the_weights_that_the_run_holds(run):
     best = next(epoch for epoch in run.history if epoch.number == run.best_epoch)
-    right, total = run.with_threshold(0.5).score("validation")
+    right, total = run.with_threshold(run.threshold and 0.5).score("validation")
     assert best.validation_accuracy == (right / total if total else None)
     if total and run.settings.recipe == "default":
         truths = run.probabilities[np.arange(len(run.parts)), run.task.table.class_codes][run.parts == 1]

@@ -26,6 +26,8 @@ def test_scores_of_many_classes_equal_those_of_scikit_learn(cora_run):
     expected = metrics.confusion_matrix(test.label, test.predicted, labels=cora_run.classes)
     np.testing.assert_array_equal(cora_run.confusion, expected)
     assert cora_run.threshold is cora_run.rare_class is cora_run.precision_recall is None
+    with pytest.raises(dv.GraphError, match="parts two classes"):
+        cora_run.with_threshold(0.3)
 
 
 def test_two_classes_add_the_auc_and_the_rarer_ones_precision_and_recall(rare_run):

@@ -99,3 +99,8 @@ def test_condensing_predicts_each_training_example_without_it():
 
     found = discriminant.condensed([X], classes)[:20, 1]
     assert np.corrcoef(found, [predicted(row) for row in range(20)])[0, 1] == pytest.approx(1, abs=1e-4)
+
+
+def test_an_empty_structure_leaves_nothing_to_choose_on_a_graph_without_features():
+    run = dv.train(planted(), structure=(), epochs=1)
+    assert (run.choice.offered, run.task.structure) == ((), ("degree", "triangles", "spectral"))

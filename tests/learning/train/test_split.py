@@ -98,6 +98,15 @@ def test_a_split_that_pins_less_is_completed_by_the_seed():
     assert summarise(task, split, parts) == ("given", (20, 20, 20), 50, 0)
 
 
+def test_parts_may_be_spelt_as_files_spell_them():
+    assert deal(task_of(list("aba")), {0: "Train", 1: "val", 2: "TEST"}).tolist() == [TRAIN, VALIDATION, TEST]
+
+
+def test_a_class_that_a_split_keeps_out_of_training_is_named():
+    run = dv.train(labelled([], list("aab")), split=as_split([TRAIN, VALIDATION, TEST]), epochs=1)
+    assert run.notes == ('The split gives "b" no training example to learn from.',)
+
+
 def test_a_complete_split_argument_silences_the_column():
     task = Task(with_split_columns(list("abab"), part=["test", "test", "train", "train"]), Settings())
     assert deal(task, {"0": "train", "1": "test"}).tolist() == [TRAIN, TEST, -1, -1]
@@ -147,6 +156,7 @@ def test_dealing_again_leaves_the_test_part_out():
         ({"0": "test", "1": "test"}, "no labelled example to train"),
         ({"0": "train", "nobody": "test"}, '1 node .* "nobody"'),
         ("train", "maps ids"),
+        (pd.Series(["train", "test"], ["0", "0"]), '"0" in two parts'),
         ({"train": ["0"], "test": ["1"]}, "maps ids"),
     ],
 )

@@ -42,6 +42,14 @@ def test_a_given_split_is_reported_though_the_files_own_could_not_train(tmp_path
     assert "split=saved.split" in Page(run, tmp_path).sections["How to reproduce it"]
 
 
+def test_it_refuses_the_comparison_of_another_graph_and_what_is_no_path(tmp_path):
+    run, table = dv.train(planted(45), epochs=1), dv.compare(planted(48), seeds=1, epochs=1)
+    with pytest.raises(dv.GraphError, match="another graph"):
+        dv.report(run, tmp_path / "report.html", table)
+    with pytest.raises(dv.GraphError, match="written to a path"):
+        dv.report(run, table)
+
+
 def test_it_holds_the_figures_of_the_run_and_the_comparison(tmp_path):
     graph = planted(120, signal=2)
     graph = with_columns(graph, **{"class": graph.nodes.frame["class"].mask(np.arange(120) >= 100)})
