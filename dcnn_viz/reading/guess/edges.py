@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,7 +10,7 @@ from dcnn_viz.core.limits import MAX_EDGES, check_limit
 from dcnn_viz.core.wording import listed, quoted
 from dcnn_viz.reading.guess.ends import choose_ends
 from dcnn_viz.reading.guess.ids import check_cells, settled, with_lost_zeros
-from dcnn_viz.reading.guess.two_kinds import separate_kinds
+from dcnn_viz.reading.guess.two_kinds import kinds_of_ends
 from dcnn_viz.reading.guess.uneven import without_surplus
 from dcnn_viz.reading.plan import Findings, TablePlan
 from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
@@ -25,7 +24,6 @@ from dcnn_viz.reading.tables.columns import (
     on_one_line,
     prefixed,
     row_by_row,
-    text_array,
 )
 from dcnn_viz.reading.tables.listing import SOURCE, TARGET, Listing, Part, row_for_each_item, sheet_of
 from dcnn_viz.reading.tables.packed import common_length
@@ -55,8 +53,9 @@ def plan_edges(part: Part, nodes: Sequence[Sheet], findings: Findings) -> tuple[
         cells = _cells(sheet, source, target)
     ids = _without_gaps(cells, sheet, findings)
     padded = with_lost_zeros(ids, nodes)
-    if kinds := separate_kinds(sheet, source, target, padded):
-        ids = prefixed(text_array(kinds).take(np.arange(len(ids)) % 2), ids.dictionary_decode()).dictionary_encode()
+    kinds: tuple[str, ...] = ()
+    if (of_each := kinds_of_ends(sheet, source, target, padded)) is not None:
+        kinds, ids = tuple(of_each.unique().to_pylist()), prefixed(of_each, ids.dictionary_decode()).dictionary_encode()
         findings.notes.append(f"The two ends are numbered separately, so the ids begin with {listed(kinds)}.")
     elif padded is not ids:
         lost = ids.dictionary.filter(~is_among(ids.dictionary, padded.dictionary))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from dcnn_viz.core.wording import quoted
 from dcnn_viz.reading.questions import OpenQuestion, yes_or_no
-from dcnn_viz.reading.tables.columns import WHOLE, is_among, matches
+from dcnn_viz.reading.tables.columns import WHOLE, is_among, is_filled, matches, prefixed, row_by_row, text_array
 from dcnn_viz.reading.tables.listing import SOURCE, TARGET
 from dcnn_viz.reading.tables.sheet import Sheet
 from dcnn_viz.reading.tables.vocabulary import RELATIVES, THINGS, is_unnamed, named_ends, node_kind, plain, words
@@ -17,7 +17,27 @@ from dcnn_viz.reading.tables.vocabulary import RELATIVES, THINGS, is_unnamed, na
 _PEOPLE = {"buyer", "seller", "borrower", "lender", "donor", "follower", "sender"}
 
 
-def separate_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> tuple[str, ...]:
+def kinds_of_ends(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> pa.Array | None:
+    """The kind of node for each of `ids`, which go row by row, or None if the ends are numbered together."""
+    if (stated := _stated_kinds(sheet, ids)) is not None:
+        if sheet.choices.two_kinds is None:
+            ask_about_kinds(f"{quoted(source)} and {quoted(target)}", sheet)
+        return stated if sheet.choices.two_kinds else None
+    kinds = _named_kinds(sheet, source, target, ids)
+    return text_array(kinds).take(np.arange(len(ids)) % 2) if kinds else None
+
+
+def _stated_kinds(sheet: Sheet, ids: pa.DictionaryArray) -> pa.Array | None:
+    """By columns such as source_type and target_type, if they give some number to two kinds."""
+    columns = named_ends([name for name in sheet.names if words(name)[-1:] in (("type",), ("kind",))])
+    if columns is None or not matches(ids.dictionary, r"^\d+$").all():
+        return None
+    kinds = pc.utf8_lower(row_by_row([sheet.text(columns.source), sheet.text(columns.target)]))
+    distinct = pc.count_distinct(prefixed(kinds, ids.dictionary_decode())).as_py()
+    return kinds if is_filled(kinds).all() and distinct > len(ids.dictionary) else None
+
+
+def _named_kinds(sheet: Sheet, source: str, target: str, ids: pa.DictionaryArray) -> tuple[str, ...]:
     """User 1 is not movie 1, but follower 1 is followee 1."""
     kinds, wanted = (node_kind(source), node_kind(target)), sheet.choices.two_kinds
     are_named = all(kinds) and kinds[0] != kinds[1]

@@ -43,6 +43,14 @@ def test_one_kind_of_node_opens_without_a_question(header):
     assert (len(result.graph.nodes), result.questions) == (4, ())
 
 
+def test_columns_may_state_the_kind_of_each_end():
+    header = "source_id,source_type,target_id,target_type\n"
+    text = header + "1,User,1,post\n2,user,1,post\n1,post,1,tag\n1,user,2,user\n"
+    assert answered(asked(text), 0, text).node_ids == ["user 1", "post 1", "user 2", "tag 1"]
+    assert answered(asked(text), 1, text).node_ids == ["1", "2"]
+    assert read(header + "1,user,3,post\n2,user,3,post\n1,user,2,user\n").node_ids == ["1", "3", "2"]
+
+
 def test_two_kinds_with_different_ids_need_no_question():
     assert read("userId,movieId\n1,101\n2,101\n").node_ids == ["1", "101", "2"]
 

@@ -1,5 +1,6 @@
 """The server's half of keeping work. tests/browser/test_keeping.py has the whole."""
 
+import json
 import threading
 
 import pytest
@@ -85,7 +86,8 @@ def test_an_event_counts_once_and_only_on_its_own_graph(monkeypatch):
     bridge.mount(session, "module", "key", {}, {}, {"click": lambda at: taken.append(at)})
 
     def send(*numbers):
-        events = [{"number": n, "type": "click", "graph": mounted["data"]["graph"], "at": n} for n in numbers]
+        graph = json.loads(mounted["data"])["graph"]
+        events = [{"number": n, "type": "click", "graph": graph, "at": n} for n in numbers]
         monkeypatch.setattr(bridge.st, "session_state", {"key": {"events": events}})
         mounted["on_events_change"]()
         while session.actions:
