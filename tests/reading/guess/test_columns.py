@@ -142,3 +142,11 @@ def test_a_slip_in_a_category_makes_no_new_feature(slip):
     graph = with_nodes({"label": False}, team=["sales", "design", slip, "design", "sales"]).graph
     assert graph.nodes.encoded.names == ("team = design", "team = sales")
     assert f'"{slip}"' in notes(graph)
+
+
+@pytest.mark.parametrize(("every", "is_feature"), [(11, False), (3, True)])
+def test_a_corrected_copy_of_the_class_is_no_feature(every, is_feature):
+    rows = [f"n{i},{('No', 'Yes')[i % 2]},{('no', 'yes')[(i + (i % every == 0)) % 2]}\n" for i in range(60)]
+    graph = read("source,target\nn0,n1\n", "id,class,checked\n" + "".join(rows))
+    assert ("checked" in graph.nodes.features) == is_feature
+    assert any("nearly a copy" in note for note in graph.notes) != is_feature

@@ -11,6 +11,7 @@ from dcnn_viz.reading.guess.columns.positions import drawing_columns
 from dcnn_viz.reading.guess.columns.weights import looks_like_time
 from dcnn_viz.reading.plan import TablePlan
 from dcnn_viz.reading.tables.columns import (
+    as_text,
     codes_of,
     determines,
     distinct_count,
@@ -33,6 +34,7 @@ def objections_to(table: TablePlan, tables: Sequence[TablePlan]) -> list[Objecti
             labels = other.values[name]
             labels = labels if other is table else labels.take(pc.index_in(table.ids, other.ids))
     objections = [lambda name, _: "drawing style" if name in drawn else None, _unusable, recoding(labels)]
+    objections.append(_near_copy(labels))
     return [*objections, _no_measure, _giveaway(labels)] if table.kind == "edges" else objections
 
 
@@ -68,6 +70,20 @@ def recoding(labels: pa.Array | None) -> Objection:
         known = codes >= 0
         same = known.sum() >= 1.5 * count and determines(classes[known], codes[known])
         return "the class under another name" if same and determines(codes[known], classes[known]) else None
+
+    return objection
+
+
+def _near_copy(labels: pa.Array | None) -> Objection:
+    """An objection to another edition of the class: its very words, on four rows in five of each class."""
+
+    def objection(name: str, column: pa.Array) -> str | None:
+        if labels is None or not is_text(column) or (known := is_filled(labels) & is_filled(column)).sum() < 20:
+            return None
+        same = pc.equal(*(pc.utf8_lower(each.filter(known)) for each in (as_text(labels), column)))
+        classes = codes_of(labels.filter(known))
+        agreeing = np.bincount(classes, same.to_numpy(zero_copy_only=False)) / np.bincount(classes)
+        return "nearly a copy of the class" if len(agreeing) > 1 and agreeing.min() >= 0.8 else None
 
     return objection
 
