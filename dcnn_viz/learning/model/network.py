@@ -21,7 +21,7 @@ def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -
     """The network as a function of its weights, so that one traced training step serves graphs of every size."""
     Z = tf.tanh(Wc * PX)
     # Σ_hf Z[n, h, f] · Wd[h, f, c]. tf.einsum would say it shorter, but keeps megabytes for each shape that it meets.
-    by_class = tf.transpose(tf.reshape(Wd, [tf.size(Wc), -1]))  # this way round its gradient is four times as fast
+    by_class = tf.transpose(tf.reshape(Wd, [tf.size(Wc), -1]))  # this way round its gradient is faster
     return tf.matmul(tf.reshape(Z, [-1, tf.size(Wc)]), by_class, transpose_b=True) + bias
 
 
@@ -62,7 +62,8 @@ def keras_bytes(weights: Weights, classes: tuple[str, ...], threshold: float | N
 
 
 def cross_entropy(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
-    return tf.nn.sparse_softmax_cross_entropy_with_logits(truth, scores)
+    # The bare operation, since validation calls this untraced, where tf.nn's checks cost more than the work.
+    return tf.raw_ops.SparseSoftmaxCrossEntropyWithLogits(features=scores, labels=truth).loss
 
 
 def hinge(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:

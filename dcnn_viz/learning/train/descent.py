@@ -40,7 +40,7 @@ def batches(by_hop: Sequence[Matrix], codes: np.ndarray, rows: np.ndarray, size:
 class Trainer:
     """The weights of one fit, and the optimizer's memory of their gradients.
 
-    Each tensor that a call is handed costs as much as a small step, so all of them lie in the three rows of one.
+    Each tensor that a call is handed is checked in Python, so all of these lie in the three rows of one.
     """
 
     def __init__(self, start: Weights, recipe: Recipe, learning_rate: float, decay: float, tie: float) -> None:
@@ -57,31 +57,36 @@ class Trainer:
 
     def descend(self, examples: Sequence[Batch]) -> Outcome:
         """One step for each batch. The outcome is that along the way."""
-        scores = []
+        found = []
         for batch in examples:
             self._steps += 1
-            self._state, found = self._step(self._state, tf.constant([*self._rates, self._steps], tf.float32), *batch)
-            scores.append(found.numpy())
-        return self.outcome(np.concatenate([batch.truth.numpy() for batch in examples]), np.concatenate(scores))
+            numbers = tf.constant(np.array([*self._rates, self._steps], np.float32))
+            self._state, *outputs = self._step(self._state, numbers, *batch)
+            found.append((*outputs, batch.truth))
+        return _outcome(*(np.concatenate([each.numpy() for each in tensors]) for tensors in zip(*found, strict=True)))
 
     def outcome(self, truth: np.ndarray, scores: np.ndarray) -> Outcome:
-        losses = self._loss(tf.constant(truth), tf.constant(scores)).numpy()
-        return Outcome(float(losses.mean()), float(np.mean(scores.argmax(axis=1) == truth)))
+        return _outcome(self._loss(truth, scores).numpy(), scores, truth)
+
+
+def _outcome(losses: np.ndarray, scores: np.ndarray, truth: np.ndarray) -> Outcome:
+    return Outcome(float(losses.mean()), float(np.mean(scores.argmax(axis=1) == truth)))
 
 
 @cache
 def _traced(loss_name: str, optimizer_name: str) -> Callable:
     loss, optimizer = LOSSES[loss_name], OPTIMIZERS[optimizer_name]
 
-    def step(state: tf.Tensor, numbers: tf.Tensor, PX: tf.Tensor, truth: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def step(state: tf.Tensor, numbers: tf.Tensor, PX: tf.Tensor, truth: tf.Tensor) -> tuple[tf.Tensor, ...]:
         moving, (learning_rate, decay, tie, steps) = Moving(*tf.unstack(state, 3)), tf.unstack(numbers, 4)
         _, Wd, _ = weights = _unpacked(moving.value, *tf.unstack(tf.shape(PX)[1:]))
         with tf.GradientTape() as tape:
             tape.watch(weights)
             scores = class_scores(PX, *weights)
-            cost = tf.reduce_mean(loss(truth, scores)) + penalty(Wd, decay, tie)
+            losses = loss(truth, scores)
+            cost = tf.reduce_mean(losses) + penalty(Wd, decay, tie)
         gradient = tf.concat([tf.reshape(each, [-1]) for each in tape.gradient(cost, weights)], axis=0)
-        return tf.stack(optimizer(moving, gradient, learning_rate, steps)), scores
+        return tf.stack(optimizer(moving, gradient, learning_rate, steps)), losses, scores
 
     return tf.function(step, autograph=False).get_concrete_function(
         MATRIX, VECTOR, CUBE, tf.TensorSpec([None], tf.int32)
