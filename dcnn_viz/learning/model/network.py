@@ -21,8 +21,7 @@ def class_scores(PX: tf.Tensor, Wc: tf.Tensor, Wd: tf.Tensor, bias: tf.Tensor) -
     """The network as a function of its weights, so that one traced training step serves graphs of every size."""
     Z = tf.tanh(Wc * PX)
     # Σ_hf Z[n, h, f] · Wd[h, f, c]. tf.einsum would say it shorter, but keeps megabytes for each shape that it meets.
-    by_class = tf.transpose(tf.reshape(Wd, [tf.size(Wc), -1]))  # this way round its gradient is faster
-    return tf.matmul(tf.reshape(Z, [-1, tf.size(Wc)]), by_class, transpose_b=True) + bias
+    return tf.reshape(Z, [-1, tf.size(Wc)]) @ tf.reshape(Wd, [tf.size(Wc), -1]) + bias
 
 
 def penalty(Wd: tf.Tensor, decay: tf.Tensor, tie: tf.Tensor) -> tf.Tensor:

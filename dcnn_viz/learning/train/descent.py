@@ -15,6 +15,7 @@ from dcnn_viz.learning.train.optimizers import OPTIMIZERS, Moving
 from dcnn_viz.learning.train.recipes import RECIPES, Recipe
 
 VECTOR, MATRIX, CUBE = (tf.TensorSpec([None] * rank) for rank in (1, 2, 3))
+WEIGHTS = (MATRIX, CUBE, VECTOR)  # Wc, Wd and bias
 
 
 class Batch(NamedTuple):
@@ -38,22 +39,16 @@ def batches(by_hop: Sequence[Matrix], codes: np.ndarray, rows: np.ndarray, size:
 
 
 class Trainer:
-    """The weights of one fit, and the optimizer's memory of their gradients.
-
-    Each tensor that a call is handed is checked in Python, so all of these lie in the three rows of one.
-    """
+    """The weights of one fit, and the optimizer's memory of their gradients."""
 
     def __init__(self, start: Weights, recipe: Recipe, learning_rate: float, decay: float, tie: float) -> None:
-        values = np.concatenate(start, axis=None)
-        self._state = tf.constant(np.stack(Moving(values, 0 * values, 0 * values)))
-        self._start, self._rates, self._steps = start, (learning_rate, decay, tie), 0
+        self._state = tuple(Moving(tf.constant(each), *[tf.constant(np.zeros_like(each))] * 2) for each in start)
+        self._rates, self._steps = (learning_rate, decay, tie), 0
         self._loss, self._step = LOSSES[recipe.loss], _traced(recipe.loss, recipe.optimizer)
 
     @property
     def weights(self) -> Weights:
-        (Wc, Wd, _), values = self._start, np.asarray(self._state)[0].copy()
-        flat_Wc, flat_Wd, bias = np.split(values, [Wc.size, Wc.size + Wd.size])
-        return Weights(flat_Wc.reshape(Wc.shape), flat_Wd.reshape(Wd.shape), bias)
+        return Weights(*(each.value.numpy() for each in self._state))
 
     def descend(self, examples: Sequence[Batch]) -> Outcome:
         """One step for each batch. The outcome is that along the way."""
@@ -77,27 +72,20 @@ def _outcome(losses: np.ndarray, scores: np.ndarray, truth: np.ndarray) -> Outco
 def _traced(loss_name: str, optimizer_name: str) -> Callable:
     loss, optimizer = LOSSES[loss_name], OPTIMIZERS[optimizer_name]
 
-    def step(state: tf.Tensor, numbers: tf.Tensor, PX: tf.Tensor, truth: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        moving, (learning_rate, decay, tie, steps) = Moving(*tf.unstack(state, 3)), tf.unstack(numbers, 4)
-        _, Wd, _ = weights = _unpacked(moving.value, *tf.unstack(tf.shape(PX)[1:]))
+    def step(state: tuple[Moving, ...], numbers: tf.Tensor, PX: tf.Tensor, truth: tf.Tensor) -> tuple:
+        learning_rate, decay, tie, steps = tf.unstack(numbers, 4)
+        _, Wd, _ = weights = [each.value for each in state]
         with tf.GradientTape() as tape:
             tape.watch(weights)
             scores = class_scores(PX, *weights)
             losses = loss(truth, scores)
             cost = tf.reduce_mean(losses) + penalty(Wd, decay, tie)
-        gradient = tf.concat([tf.reshape(each, [-1]) for each in tape.gradient(cost, weights)], axis=0)
-        return tf.stack(optimizer(moving, gradient, learning_rate, steps)), losses, scores
+        gradients = tape.gradient(cost, weights)
+        moved = (optimizer(*pair, learning_rate, steps) for pair in zip(state, gradients, strict=True))
+        return tuple(moved), losses, scores
 
-    return tf.function(step, autograph=False).get_concrete_function(
-        MATRIX, VECTOR, CUBE, tf.TensorSpec([None], tf.int32)
-    )
-
-
-def _unpacked(values: tf.Tensor, hops: tf.Tensor, features: tf.Tensor) -> list[tf.Tensor]:
-    inputs = hops * features
-    classes = (tf.size(values) - inputs) // (inputs + 1)
-    Wc, Wd, bias = tf.split(values, [inputs, inputs * classes, classes])
-    return [tf.reshape(Wc, [hops, features]), tf.reshape(Wd, [hops, features, classes]), bias]
+    state, truth = tuple(Moving(spec, spec, spec) for spec in WEIGHTS), tf.TensorSpec([None], tf.int32)
+    return tf.function(step, autograph=False).get_concrete_function(state, VECTOR, CUBE, truth)
 
 
 def warm_up() -> None:
