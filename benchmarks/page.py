@@ -42,7 +42,8 @@ def peer_slide(browser: Browser, script: str, probes: list[str], cwd: Path = ROO
 
 
 def floor_seconds(browser: Browser, cwd: Path = ROOT) -> float:
-    return peer_slide(browser, "floor.py", [text("[data-testid=stText]")], cwd)
+    """The median of three visits, since one can fall in step with the screen's frames and seem a frame faster."""
+    return statistics.median(peer_slide(browser, "floor.py", [text("[data-testid=stText]")], cwd) for _ in range(3))
 
 
 def cold_start(browser: Browser, script: Path, painted: str) -> float:
