@@ -9,7 +9,7 @@ from playwright.sync_api import Browser
 
 import dcnn_viz as dv
 from benchmarks.graphs import write_graph
-from benchmarks.stopwatch import PLOT, chart, frame_seconds, lap, median_lap, text
+from benchmarks.stopwatch import PLOT, chart, frame_seconds, lap, text, typical_lap
 from benchmarks.timing import Row, print_rows
 from tests.driver import ROOT, Visitor, chromium, streamlit
 
@@ -36,14 +36,13 @@ def peer_slide(browser: Browser, script: str, probes: list[str], cwd: Path = ROO
     ) as server:
         visitor = Visitor(browser, server.url, ready=SLIDER)
         visitor.page.wait_for_timeout(3000)
-        seconds = median_lap(visitor, lambda turn: slide(visitor, turn), probes, 21)
+        seconds = typical_lap(visitor, lambda turn: slide(visitor, turn), probes, 21)
         visitor.context.close()
         return seconds
 
 
 def floor_seconds(browser: Browser, cwd: Path = ROOT) -> float:
-    """The median of three visits, since one can fall in step with the screen's frames and seem a frame faster."""
-    return statistics.median(peer_slide(browser, "floor.py", [text("[data-testid=stText]")], cwd) for _ in range(3))
+    return peer_slide(browser, "floor.py", [text("[data-testid=stText]")], cwd)
 
 
 def cold_start(browser: Browser, script: Path, painted: str) -> float:
@@ -67,9 +66,9 @@ def diffuse_rows(
         enter(visitor, "Feature", features[turn % len(features)])
 
     laps = {
-        "hops": median_lap(visitor, lambda turn: slide(visitor, turn), BOTH_HEATMAPS, 20),
-        "node": median_lap(visitor, lambda turn: enter(visitor, "Node", nodes[turn]), BOTH_HEATMAPS),
-        "feature": median_lap(visitor, pick_feature, [PLOT, chart("diffused"), LEAD]),
+        "hops": typical_lap(visitor, lambda turn: slide(visitor, turn), BOTH_HEATMAPS, 20),
+        "node": typical_lap(visitor, lambda turn: enter(visitor, "Node", nodes[turn]), BOTH_HEATMAPS),
+        "feature": typical_lap(visitor, pick_feature, [PLOT, chart("diffused"), LEAD]),
     }
     return [
         Row(f"{graph}: change the {name}", seconds, FLOOR, floor, target)
@@ -125,12 +124,12 @@ def cora_rows(visitor: Visitor, floor: float, plotly_page: float) -> list[Row]:
 
     visitor.tab("Explain")
     probes = [text(".st-key-gist"), text(".dv-net"), text(".dv-shares")]
-    explaining = median_lap(visitor, lambda turn: enter(visitor, "Node", nodes[turn]), probes)
+    explaining = typical_lap(visitor, lambda turn: enter(visitor, "Node", nodes[turn]), probes)
     rows.append(Row("Cora: explain another node", explaining, FLOOR, floor, "within 4x"))
 
     visitor.tab("Edit")
     visitor.press("Erase")
-    editing = median_lap(visitor, lambda turn: visitor.page.mouse.click(*visitor.node(nodes[turn])), [PLOT])
+    editing = typical_lap(visitor, lambda turn: visitor.page.mouse.click(*visitor.node(nodes[turn])), [PLOT])
     visitor.sees("What if")
     return [*rows, Row("Cora: remove a node, with what-if", editing, FLOOR, floor, "within 5x")]
 

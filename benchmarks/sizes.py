@@ -11,7 +11,7 @@ from playwright.sync_api import Browser
 from benchmarks.graphs import write_graph
 from benchmarks.memory import megabytes, sampling
 from benchmarks.page import BOTH_HEATMAPS, enter, slide
-from benchmarks.stopwatch import PLOT, chart, lap, median_lap, text
+from benchmarks.stopwatch import PLOT, chart, lap, text, typical_lap
 from tests.driver import Visitor, chromium, streamlit
 
 # 50,000 nodes is the most that is drawn whole, which makes it the hardest size for the plot.
@@ -37,7 +37,7 @@ def interactions(visitor: Visitor, files: tuple[Path, Path], nodes: int) -> dict
     uploader = visitor.page.locator("input[type=file]").first
     times = {"upload": lap(visitor, lambda: uploader.set_input_files(files), BOTH_HEATMAPS)}
     visitor.press("Done")
-    times["hops"] = median_lap(visitor, lambda turn: slide(visitor, turn), BOTH_HEATMAPS, 4)
+    times["hops"] = typical_lap(visitor, lambda turn: slide(visitor, turn), BOTH_HEATMAPS, 4)
     matrices = visitor.page.get_by_role("radio", name="Matrices")
     times["matrices"] = lap(visitor, matrices.click, [chart("matrix-chart")])
     tabs = [open_tab("Train")]
@@ -45,7 +45,9 @@ def interactions(visitor: Visitor, files: tuple[Path, Path], nodes: int) -> dict
     visitor.press("Skip to the end")
     tabs.append(open_tab("Explain"))
     others = [each for each in (f"n{row}" for row in range(1, 5)) if each != visitor.box("Node").input_value()]
-    times["explain"] = median_lap(visitor, lambda turn: enter(visitor, "Node", others[turn]), [text(".st-key-gist")], 3)
+    times["explain"] = typical_lap(
+        visitor, lambda turn: enter(visitor, "Node", others[turn]), [text(".st-key-gist")], 3
+    )
     times["save"] = timed(lambda: visitor.download("Save"))
     visitor.press("Export")
     times["export CSV"] = timed(lambda: visitor.download("CSV tables"))

@@ -1,8 +1,9 @@
 """Times an action in the browser: from its last key press or click to the paint that shows its result."""
 
 import json
-import statistics
 from collections.abc import Callable, Sequence
+
+from scipy.stats import trim_mean
 
 from tests.driver import Visitor
 
@@ -56,9 +57,9 @@ def lap(visitor: Visitor, action: Callable[[], object], probes: Sequence[str]) -
     return milliseconds / 1000
 
 
-def median_lap(visitor: Visitor, action: Callable[[int], object], probes: Sequence[str], repeats: int = 11) -> float:
-    """`action` gets the number of the repeat."""
-    return statistics.median(lap(visitor, lambda turn=turn: action(turn), probes) for turn in range(repeats))
+def typical_lap(visitor: Visitor, action: Callable[[int], object], probes: Sequence[str], repeats: int = 11) -> float:
+    """`action` gets the number of the repeat. Laps end on a frame, so a median would jump by a whole one."""
+    return trim_mean([lap(visitor, lambda turn=turn: action(turn), probes) for turn in range(repeats)], 0.1)
 
 
 def frame_seconds(visitor: Visitor, action: Callable[[], object]) -> float:
