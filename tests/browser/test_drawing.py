@@ -148,3 +148,16 @@ def test_a_lesson_leads_on_and_gives_the_graph_back(visit):
     visitor.settle()
     visitor.press("Leave")
     visitor.sees("6 nodes")
+
+
+def test_a_gesture_that_a_whole_rerun_overtook_has_arrived_once_the_page_is_calm(visit):
+    visitor = visit("tab=edit")
+    # Where reruns overlap, a whole one discards the messages that were still queued.
+    visitor.page.evaluate("""() => {
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = () => (WebSocket.prototype.send = send);
+    }""")
+    visitor.page.mouse.click(*visitor.spot(0.8, 0.2))
+    visitor.page.wait_for_function("String(WebSocket.prototype.send).includes('native')")
+    visitor.tab("Train")
+    assert "6 nodes" in visitor.page.locator(".st-key-counts").inner_text()

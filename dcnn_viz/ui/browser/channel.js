@@ -22,8 +22,14 @@ class Channel {
   send(type, details = {}) {
     const event = { number: ++lastNumber, type, graph: this.component.data.graph, ...details };
     this.pending.push(event);
+    this.isRepeated = false;
     this.#flush();
     return event;
+  }
+
+  repeatOnce() {
+    if (!this.isRepeated) this.#flush();
+    this.isRepeated = true;
   }
 
   #flush(patience = RESEND_AFTER) {
@@ -58,6 +64,8 @@ class Channel {
     return null;
   }
 }
+
+export const repeatUnconfirmed = () => channels.forEach((channel) => channel.repeatOnce());
 
 export function channelOf(component) {
   const { key } = component.data;

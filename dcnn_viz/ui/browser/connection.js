@@ -1,9 +1,10 @@
 // Reruns the whole page when the visitor goes back or forward, and when the connection returns.
 // Streamlit would wait for the next click, and a restarted server ignores one that comes from the page's live part.
 
-import { isConnected, mountable } from "./channel.js";
+import { isConnected, mountable, repeatUnconfirmed } from "./channel.js";
 import { element } from "./dom.js";
 
+const ANSWERED_WITHIN = 100; // milliseconds from the end of a rerun until its components have their data
 const OFFLINE = "No connection to the server. Leave this tab open, and it goes on when the connection returns.";
 
 class Connection {
@@ -16,7 +17,14 @@ class Connection {
       this.note.textContent = isConnected() ? "" : OFFLINE;
       if (isConnected()) channel.send("reconnected");
     });
-    this.watching.observe(parent.closest(".stApp"), { attributeFilter: ["data-test-connection-state"] });
+    const app = parent.closest(".stApp");
+    this.watching.observe(app, { attributeFilter: ["data-test-connection-state"] });
+    // A whole rerun discards the gestures that were still queued. They must come before the visitor's next step.
+    this.idling = new MutationObserver(() => {
+      clearTimeout(this.timer);
+      if (app.dataset.testScriptState === "notRunning") this.timer = setTimeout(repeatUnconfirmed, ANSWERED_WITHIN);
+    });
+    this.idling.observe(app, { attributeFilter: ["data-test-script-state"] });
   }
 
   update() {}
@@ -24,6 +32,7 @@ class Connection {
   close() {
     this.closing.abort();
     this.watching.disconnect();
+    this.idling.disconnect();
     this.note.remove();
   }
 }
